@@ -52,6 +52,16 @@ std::vector<NodeId> sql_models(const Host& host, const Graph& graph, std::vector
 /// A model whose file cannot be read is enabled as far as anyone knows, and so is reported.
 bool is_enabled(const Job& job, NodeId id) { return job.graph().resolved(id).is_enabled; }
 
+/// A disabled model is not compiled, and has an outcome only if its old files cannot be removed.
+std::optional<ModelOutcome> store(const Node& model, const std::optional<CompiledModel>& compiled,
+                                  TargetFolder& folder) {
+  std::optional<Error> error = compiled ? folder.store(model, *compiled) : folder.clear(model);
+  if (!compiled && !error) return std::nullopt;
+  ModelOutcome outcome = compiled ? outcome_of(*compiled) : ModelOutcome();
+  outcome.write_error = std::move(error);
+  return outcome;
+}
+
 std::set<std::string> folders_written(const Job& job, const TargetFolder& target) {
   std::set<std::string> folders;
   for (const NodeId id : job.models) {
@@ -211,17 +221,19 @@ class CompileCommand : public Command {
                                                               const Run& run, TargetFolder& folder) {
     std::vector<std::optional<ModelOutcome>> outcomes(job.models.size());
     Progress progress(host.err, "compiling models", job.models.size());
-    parallel_for(job.models.size(), [&](size_t i) {
-      const NodeId id = job.models[i];
-      const Node node = as_stored(job.graph(), id);
-      if (is_enabled(job, id)) {
-        const CompiledModel compiled = compile_model(*job.workspace.analyzer, job.emitter, id, run);
-        outcomes[i] = outcome_of(compiled);
-        outcomes[i]->write_error = folder.store(node, compiled);
-      } else if (std::optional<Error> error = folder.clear(node)) {
-        outcomes[i] = {.write_error = std::move(error)};
+    // Each stage is run for several models in a row, so that its code stays in the processor's caches.
+    parallel_for_runs(job.models.size(), [&](size_t begin, size_t end) {
+      const auto models = std::span(job.models).subspan(begin, end - begin);
+      for (const NodeId id : models) job.graph().project().entry(id);
+      for (const NodeId id : models) job.graph().resolved(id);
+      std::vector<std::optional<CompiledModel>> compiled(models.size());
+      for (size_t i = 0; i < models.size(); ++i) {
+        if (is_enabled(job, models[i]))
+          compiled[i] = compile_model(*job.workspace.analyzer, job.emitter, models[i], run);
+        progress.advance();
       }
-      progress.advance();
+      for (size_t i = 0; i < models.size(); ++i)
+        outcomes[begin + i] = store(as_stored(job.graph(), models[i]), compiled[i], folder);
     });
     return outcomes;
   }

@@ -111,12 +111,14 @@ bool matches(std::string_view name, std::string_view pattern) {
   return name.find(rest.substr(0, rest.size() - 1), star) != std::string_view::npos;  // `*_word_*`
 }
 
+bool has_name(const Entry& entry, std::string_view name) {
+  return std::ranges::any_of(entry.names, [&](std::string_view pattern) { return matches(name, pattern); });
+}
+
 /// By the number of each trait.
 std::bitset<64> traits_named(std::string_view name) {
   std::bitset<64> traits;
-  const auto fits = [&](std::string_view pattern) { return matches(name, pattern); };
-  for (const Entry& entry : entries())
-    traits.set(static_cast<size_t>(entry.trait), std::any_of(entry.names.begin(), entry.names.end(), fits));
+  for (const Entry& entry : entries()) traits.set(static_cast<size_t>(entry.trait), has_name(entry, name));
   if (names_deletion_flag(name)) traits.set(static_cast<size_t>(Trait::marks_deletion));
   if (role_by_name(name).role == TimeRole::creation) traits.set(static_cast<size_t>(Trait::keeps_first));
   return traits;
@@ -241,8 +243,8 @@ Assumption has_trait(const Graph& graph, NodeId node, Trait trait) {
   const std::string label = graph.node(node).display_name();
   if (Assumption own = declared(graph.resolved(node).config["meta"], trait, label); own.is_declared())
     return own;
-  return name_suggests(to_lower(graph.node(node).name), trait) ? answer(trait, true, Basis::name, label)
-                                                               : Assumption();
+  return has_name(entry_of(trait), to_lower(graph.node(node).name)) ? answer(trait, true, Basis::name, label)
+                                                                    : Assumption();
 }
 
 Assumption is_run_date(const Graph& graph, NodeId model, std::string_view parameter) {

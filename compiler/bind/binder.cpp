@@ -22,7 +22,7 @@ Unit& Binder::add_unit(const MappedText& text, const std::vector<Unknown>* unkno
   return unit;
 }
 
-void Binder::bind_model() {
+void Binder::bind_model(std::optional<sql::Parsed> parsed) {
   const Rendering& rendering = binding_.rendering;
   if (rendering.fault) return;
   Unit& unit =
@@ -31,9 +31,9 @@ void Binder::bind_model() {
       first_run_->rendering.sql.text == rendering.sql.text) {
     unit.tree = first_run_->units.front().tree;
   } else {
-    sql::Parsed parsed = sql::parse_query(rendering.sql.text, syntax_);
-    unit.tree = std::move(parsed.tree);
-    binding_.syntax_fault = std::move(parsed.fault);
+    if (!parsed) parsed = sql::parse_query(rendering.sql.text, syntax_);
+    unit.tree = std::move(parsed->tree);
+    binding_.syntax_fault = std::move(parsed->fault);
   }
   if (unit.tree == nullptr) return;
 

@@ -17,7 +17,8 @@ class Binder {
   /// `first_run` is what an incremental run is compared with, and gives the model's own table its columns.
   Binder(Binding& binding, const Binding* first_run);
 
-  void bind_model();
+  /// `parsed` is the model's SQL, if the caller has parsed it already.
+  void bind_model(std::optional<sql::Parsed> parsed = std::nullopt);
   /// An expression from the config over the model's output; null if it cannot be read.
   const Value* bind_setting(const ConfiguredColumn& setting);
   /// The same for a predicate: a select of the rows that it lets the write see. The statement calls the new

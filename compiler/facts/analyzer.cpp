@@ -98,18 +98,18 @@ std::vector<ModelFacts> Analyzer::facts(NodeId id) const {
   if (common.first_run->rendering.reads_full_refresh)
     common.rebuild = runs_->bind(id, RenderMode::full_refresh);
 
-  std::vector<Rendering> renderings = runs_->render(id, RenderMode::incremental);
-  std::vector<ModelFacts> forks(renderings.size(), common);
+  std::vector<Draft> drafts = runs_->render(id, RenderMode::incremental);
+  std::vector<ModelFacts> forks(drafts.size(), common);
   for (size_t i = 0; i < forks.size(); ++i) {
     ModelFacts& model = forks[i];
-    const auto binding = runs_->start(id, std::move(renderings[i]), RenderMode::incremental);
+    const auto binding = runs_->start(id, std::move(drafts[i].rendering), RenderMode::incremental);
     model.next_run = binding;
     if (const auto check_select = graph().adapter().check_select) {
       check_select(model.config(), model.first_run->rendering.sql, true, model.write);
       check_select(model.config(), binding->rendering.sql, false, model.write);
     }
     Binder binder(*binding, model.rebuild->output != nullptr ? model.rebuild.get() : model.first_run.get());
-    binder.bind_model();
+    binder.bind_model(std::move(drafts[i].parsed));
     model.output = binding->output;
     if (model.output == nullptr) continue;
     bind_config(binder, *binding, model);

@@ -38,12 +38,32 @@ bool Runs::can_be_read(NodeId id) const {
   return has_sql && !graph_.resolved(id).fault && graph_.cycle_through(id).empty();
 }
 
-std::vector<Rendering> Runs::render(NodeId id, RenderMode mode) const {
-  if (graph_.node(id).kind != NodeKind::python_model) return graph_.render(id, mode);
-  std::vector<Rendering> unread(1);
-  unread.front().fault =
-      RenderFault{.error = {"Python models are not analysed", graph_.resolved(id).config_call}};
-  return unread;
+std::vector<Draft> Runs::render(NodeId id, RenderMode mode) const {
+  std::vector<Draft> drafts = slots_[id].drafts.take(mode);
+  if (!drafts.empty()) return drafts;
+  if (graph_.node(id).kind == NodeKind::python_model) {
+    drafts.emplace_back().rendering.fault =
+        RenderFault{.error = {"Python models are not analysed", graph_.resolved(id).config_call}};
+    return drafts;
+  }
+  for (Rendering& rendering : graph_.render(id, mode)) drafts.push_back({std::move(rendering)});
+  return drafts;
+}
+
+size_t Runs::render_ahead(NodeId id, RenderMode mode) const {
+  if (is_kept_elsewhere(id) || (mode == RenderMode::first_run && is_bound(id))) return 0;
+  std::vector<Draft> drafts = render(id, mode);
+  const size_t size = drafts.front().rendering.sql.text.size();
+  slots_[id].drafts.put(mode, std::move(drafts));
+  return size;
+}
+
+void Runs::parse_ahead(NodeId id) const { slots_[id].drafts.parse(graph_.adapter().syntax); }
+
+/// Or is being bound, by another thread.
+bool Runs::is_bound(NodeId id) const {
+  const std::unique_lock lock(slots_[id].mutex, std::try_to_lock);
+  return !lock || !slots_[id].alive.expired();
 }
 
 std::shared_ptr<Binding> Runs::start(NodeId id, Rendering rendering, RenderMode mode) const {
@@ -52,9 +72,10 @@ std::shared_ptr<Binding> Runs::start(NodeId id, Rendering rendering, RenderMode 
 }
 
 SharedBinding Runs::bind(NodeId id, RenderMode mode, const SharedBinding& built_by) const {
-  const auto run = std::make_shared<Run>(*this, id, std::move(render(id, mode).front()), mode);
+  Draft draft = std::move(render(id, mode).front());
+  const auto run = std::make_shared<Run>(*this, id, std::move(draft.rendering), mode);
   run->parents.push_back(built_by);
-  Binder(run->binding, built_by.get()).bind_model();
+  Binder(run->binding, built_by.get()).bind_model(std::move(draft.parsed));
   run->binding.is_finished = true;
   return {run, &run->binding};
 }
@@ -113,6 +134,7 @@ SharedBinding Runs::next_run_as_parent(NodeId id) const {
 }
 
 void Runs::release(NodeId id) const {
+  slots_[id].drafts.clear();
   std::pair<SharedBinding, SharedBinding> dropped;  // Freed after the lock is released.
   const std::lock_guard lock(slots_[id].mutex);
   dropped = {std::move(slots_[id].for_readers), std::move(slots_[id].next_for_readers)};

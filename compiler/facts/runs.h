@@ -6,6 +6,7 @@
 
 #include "compiler/assumptions/declarations.h"
 #include "compiler/bind/binding.h"
+#include "compiler/facts/drafts.h"
 #include "compiler/project/nodes/node_slots.h"
 
 namespace tidemark {
@@ -23,7 +24,11 @@ class Runs {
   const Graph& graph() const { return graph_; }
 
   /// A Python model has its config checked, like any model whose SQL cannot be rendered.
-  std::vector<Rendering> render(NodeId id, RenderMode mode) const;
+  std::vector<Draft> render(NodeId id, RenderMode mode) const;
+  /// Renders a first or an incremental run now, for the next call of `render`. Gives the size of its text.
+  size_t render_ahead(NodeId id, RenderMode mode) const;
+  /// Parses what was rendered ahead.
+  void parse_ahead(NodeId id) const;
   /// A binding for the caller to fill, with a `Binder`.
   std::shared_ptr<Binding> start(NodeId id, Rendering rendering, RenderMode mode) const;
   /// `built_by` is the run that gave the model's own table its columns.
@@ -48,12 +53,14 @@ class Runs {
     mutable SharedBinding for_readers;
     mutable SharedBinding next_for_readers;
     mutable SharedBinding lasting;
+    mutable WaitingDrafts drafts;
     Memo<std::vector<NodeId>> inputs;
     Memo<bool> follows_edit;
   };
   struct Run;
 
   bool is_kept_elsewhere(NodeId id) const;
+  bool is_bound(NodeId id) const;
   bool follows_edit(NodeId id) const;
   SharedBinding first_run_locked(NodeId id) const;
   bool closes_hidden_cycle(NodeId reader, NodeId input) const;

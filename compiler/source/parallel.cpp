@@ -28,16 +28,16 @@ void settle_on_stack(size_t size) {
                                    2);
 }
 
+using Work = std::function<void(size_t begin, size_t end)>;
+
 class Job {
  public:
-  Job(size_t count, size_t threads, const std::function<void(size_t)>& work)
-      : count_(count), threads_(threads), work_(work) {}
+  Job(size_t count, size_t threads, const Work& work) : count_(count), threads_(threads), work_(work) {}
 
   void run() {
     try {
-      for (Share share = take_share(); share.begin < share.end; share = take_share()) {
-        for (size_t index = share.begin; index < share.end; ++index) work_(index);
-      }
+      for (Share share = take_share(); share.begin < share.end; share = take_share())
+        work_(share.begin, share.end);
     } catch (...) {
       next_ = count_;
       const std::lock_guard lock(mutex_);
@@ -68,7 +68,7 @@ class Job {
 
   size_t count_;
   size_t threads_;
-  const std::function<void(size_t)>& work_;
+  const Work& work_;
   std::atomic<size_t> next_ = 0;
   std::mutex mutex_;
   std::exception_ptr failure_;
@@ -136,7 +136,7 @@ void set_thread_count(unsigned count) { thread_count = count; }
 
 void with_deep_stack(const std::function<void()>& work) {
   if (own_stack_size != 0) return work();
-  const std::function<void(size_t)> once = [&](size_t /*index*/) { work(); };
+  const Work once = [&](size_t /*begin*/, size_t /*end*/) { work(); };
   Job job(1, 1, once);
   const auto run = [&](size_t stack_size) {
     settle_on_stack(stack_size);
@@ -149,6 +149,12 @@ void with_deep_stack(const std::function<void()>& work) {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+  parallel_for_runs(count, [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; ++index) work(index);
+  });
+}
+
+void parallel_for_runs(size_t count, const Work& work) {
   if (count == 0) return;
   // Never destroyed: its threads still wait on it when the program ends.
   static Crew* const crew = new Crew;

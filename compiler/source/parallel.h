@@ -15,4 +15,7 @@ void with_deep_stack(const std::function<void()>& work);
 /// within one that has the other threads runs in place.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
+/// The same, with one call for each run of neighbouring indices, from `begin` up to `end`.
+void parallel_for_runs(size_t count, const std::function<void(size_t begin, size_t end)>& work);
+
 }  // namespace tidemark

@@ -79,6 +79,12 @@ bool combines_rows(const Table& parent) {
   return combines;
 }
 
+bool reads_other_rows(const Binding& parent) {
+  return std::ranges::any_of(parent.tables, [](const Table& table) {
+    return !table.aggregates.empty() || !table.window_calls.empty();
+  });
+}
+
 /// No window passes a row for which an outer join in a parent found no time.
 void check_null_time(Prover& prover, const Watch& watch) {
   const Value* cause = null_cause_of(*watch.column);
@@ -104,7 +110,8 @@ void check_parent(Prover& prover, const Feed& feed, const Value& clock) {
                                     "when the group grows",
                                     clock.name, scan.label));
   }
-  for (const Value* column : time.is_window() ? Values() : prover.used.all()) {
+  const bool may_hide_changes = !time.is_window() && reads_other_rows(*scan.upstream->binding);
+  for (const Value* column : may_hide_changes ? prover.used.all() : Values()) {
     if (column->kind != Value::Kind::input || column->table != &scan || column->target == nullptr) continue;
     if (const Table* summed = unwatched_total(*column, clock))
       return prover.doubt(feed.site,

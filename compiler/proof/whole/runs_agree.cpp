@@ -65,6 +65,15 @@ void check_dropped_condition(Prover& prover, const Condition& condition) {
   prover.doubt(condition.site, fmt::format("only a full refresh tests `{}`", text));
 }
 
+/// A test that both runs spell alike means something else only because a query that it reads is limited.
+bool has_same_text(const ModelFacts& model, const Condition& of_full_refresh) {
+  const Meaning text = meaning_of_text(of_full_refresh.site);
+  return std::ranges::any_of(model.next_run->conditions, [&](const Condition* own) {
+    const auto own_text = [&] { return meaning_of_text(own->site); };
+    return own->test != nullptr && model.next_run->remember<Meaning>(own, own_text) == text;
+  });
+}
+
 void check_full_query_is_kept(Prover& prover, const Table& full) {
   const bool carries = prover.model.carries_stored_rows();
   std::unordered_set<Meaning> kept;
@@ -72,7 +81,7 @@ void check_full_query_is_kept(Prover& prover, const Table& full) {
     for (const Meaning meaning : operators_of(table, carries)) kept.insert(meaning);
   }
   for (const Condition* condition : prover.model.next_run->conditions) {
-    if (condition->test != nullptr) kept.insert({condition->test->meaning, meaning_of_text(condition->site)});
+    if (condition->test != nullptr) kept.insert(condition->test->meaning);
   }
   walk(full, [&](const Table& table) {
     const std::vector<Meaning> operators = operators_of(table, carries);
@@ -84,9 +93,8 @@ void check_full_query_is_kept(Prover& prover, const Table& full) {
     for (const Condition& condition : table.conditions) {
       const Value* test = condition.test;
       if (test == nullptr || kept.contains(test->meaning) || test->reads.is_constant()) continue;
-      // It means something else only because a query that it reads is limited.
-      if (kept.contains(meaning_of_text(condition.site))) continue;
-      if (!is_done_by_merge(prover.model, *test)) check_dropped_condition(prover, condition);
+      if (!has_same_text(prover.model, condition) && !is_done_by_merge(prover.model, *test))
+        check_dropped_condition(prover, condition);
     }
     return Next::enter;
   });
