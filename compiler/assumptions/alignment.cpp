@@ -13,6 +13,7 @@
 #include "compiler/bind/declared.h"
 #include "compiler/functions/units.h"
 #include "compiler/properties/dependencies.h"
+#include "compiler/properties/keys.h"
 #include "compiler/source/text.h"
 
 namespace tidemark {
@@ -198,11 +199,8 @@ std::optional<Assumptions> written_together(const Value& time, const Table& tabl
   const Value& stamp = within_model(time);
   if (stamp.kind != Value::Kind::input || stamp.target == nullptr || stamp.reads.stored) return std::nullopt;
   if (!stamp.target->reads.clock || stamp.target->reads.row) return std::nullopt;
-  const Table& parent = *stamp.table;
-  Values key;
-  for (const ConfiguredColumn& part : parent.binding->graph().write(*parent.node).key)
-    key.push_back(parent.column(plain_name(part.text)));
-  return key.empty() || contains(key, nullptr) ? std::nullopt : determined_by(table, groups, key);
+  const Values key = unique_key_of(*stamp.table);
+  return key.empty() ? std::nullopt : determined_by(table, groups, key);
 }
 
 }  // namespace

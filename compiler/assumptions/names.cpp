@@ -175,6 +175,11 @@ bool names_run_date(std::string_view name) {
          });
 }
 
+bool names_plain_day(std::string_view name) {
+  static const WordSet day("day");
+  return type_by_name(name) == ValueType::date && has_only_neutral_words_beside(name, day);
+}
+
 bool names_creation(std::string_view name) {
   const std::vector<std::string_view> words = words_of(name);
   return std::any_of(words.begin(), words.end(), [](std::string_view word) {

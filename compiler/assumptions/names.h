@@ -32,6 +32,9 @@ std::string_view name_of(TimeRole role);
 
 /// Whether a parameter is one that a scheduler moves on each run, unlike a fixed `start_date`.
 bool names_run_date(std::string_view name);
+/// A date that does not say what happened on it: `day`, `record_date`.
+bool names_plain_day(std::string_view name);
+
 /// Whether one of its words says that something was made: `created_at`, `dbt_createddate`.
 bool names_creation(std::string_view name);
 bool names_identifier(std::string_view name);

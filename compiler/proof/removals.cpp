@@ -110,6 +110,13 @@ bool filters_result(const Deletion& deletion) {
   return deletion.rows != nullptr && deletion.hook == Hook::post && scans_read_by(*deletion.rows).empty();
 }
 
+bool replaces_all_rows(const ModelFacts& model) {
+  const Values key = model.write.effect == WriteEffect::replaces_groups ? model.key_values() : Values();
+  const auto is_constant = [](const Value* part) { return part->reads.is_constant(); };
+  return model.write.effect == WriteEffect::replaces_table ||
+         (!key.empty() && std::ranges::all_of(key, is_constant));
+}
+
 bool removes_unselected_rows(const ModelFacts& model) {
   const std::vector<MergeClause>& clauses = model.write.merge.not_matched_by_source;
   return !clauses.empty() && clauses.front().always(MergeClause::Action::remove);

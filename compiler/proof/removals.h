@@ -22,6 +22,9 @@ bool reads_an_input(const Deletion& deletion);
 /// A post-hook deletes rows by their own values alone, which it does after a full refresh too.
 bool filters_result(const Deletion& deletion);
 
+/// The write replaces the table, or the rows of a key that is the same for all.
+bool replaces_all_rows(const ModelFacts& model);
+
 /// The merge deletes each stored row that the run does not select.
 bool removes_unselected_rows(const ModelFacts& model);
 /// The bound test of a merge clause; null if it has none, or it cannot be read.

@@ -2,6 +2,7 @@
 
 #include "compiler/bind/binding.h"
 #include "compiler/bind/calls.h"
+#include "compiler/bind/declared.h"
 #include "compiler/properties/row_facts.h"
 #include "compiler/properties/snapshot_rows.h"
 #include "compiler/properties/window.h"
@@ -92,6 +93,14 @@ std::vector<TestedKey> tested_keys_of(const Table& rows, NodeId node) {
     if (!contains(columns, nullptr)) keys.push_back({std::move(columns), unique.span});
   }
   return keys;
+}
+
+Values unique_key_of(const Table& scan) {
+  if (!scan.node || scan.is_this || !scan.binding->graph().resolved(*scan.node).is_incremental) return {};
+  Values key;
+  for (const ConfiguredColumn& part : scan.binding->graph().write(*scan.node).key)
+    key.push_back(scan.column(plain_name(part.text)));
+  return contains(key, nullptr) ? Values() : key;
 }
 
 const std::vector<Values>& keys_of(const Table& table) {

@@ -24,4 +24,7 @@ std::vector<TestedKey> tested_keys_of(const Table& scan);
 /// The keys of `node`, as columns of `rows`: a scan of it, or its own query.
 std::vector<TestedKey> tested_keys_of(const Table& rows, NodeId node);
 
+/// The columns that the `unique_key` of a scan's model names; empty unless it has them all.
+Values unique_key_of(const Table& scan);
+
 }  // namespace tidemark

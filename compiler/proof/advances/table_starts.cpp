@@ -54,6 +54,12 @@ bool is_trimmed_by_hook(const ModelFacts& model) {
   });
 }
 
+/// A pre-hook that writes rows into the table may bring its history back.
+bool is_filled_by_hook(const ModelFacts& model) {
+  return std::ranges::any_of(
+      model.edits(), [](const HookEdit& edit) { return edit.hook == Hook::pre && edit.columns.empty(); });
+}
+
 void check_rebuild(Prover& prover) {
   const ModelFacts& model = prover.model;
   const Table* output = model.rebuild->output;
@@ -74,7 +80,9 @@ void check_rebuild(Prover& prover) {
                                             window->test->site.excerpt()));
     }
     // Projects keep their development builds small in just this way.
-    const bool is_certain = is_history && !model.rebuild->rendering.reads_target && !loads_one_date(*window);
+    const bool may_be_for_development = model.rebuild->rendering.reads_target;
+    const bool is_certain =
+        is_history && !may_be_for_development && !loads_one_date(*window) && !is_filled_by_hook(model);
     if (is_history) prover.found(prover.breaks.windows_on_rebuild, {shown_if(is_certain), window});
     if (!is_certain)
       prover.doubt(window->test->site,

@@ -133,6 +133,8 @@ class ColumnCheck {
       return report(Evidence::always, Cause::null_for_new_groups, old.site);
     if (column_.is_call("coalesce") && (fresh == 0) != (combination_of(call) == Combines::greatest))
       return false;
+    // The latest value of the new rows may well take the place of the stored one.
+    if (column_.is_call("coalesce") && call.is_window() && !function_of(call).accumulates()) return false;
     const bool fits = combination_of(call) == wanted || column_.is_call("coalesce");
     return check_combination(fits ? combination_of(call) : Combines::every_row, call, member->table);
   }

@@ -169,6 +169,12 @@ bool drops_unmatched_rows(const Member& side) {
   });
 }
 
+/// `coalesce(loaded_at, now())` passes any window where it has no time.
+bool falls_back_on_the_clock(const Value& time) {
+  const Value& inner = within_model(time);
+  return inner.is_call("coalesce") && inner.args.back()->reads.clock && !inner.args.back()->reads.row;
+}
+
 /// The one member whose columns a value reads; null if there are more.
 const Member* only_member_of(const Value& value) {
   const Values columns = columns_in(value);
@@ -244,7 +250,7 @@ class Meeting {
     }
     const Member* side = beneath != nullptr ? beneath : only_member_of(time);
     if (beneath == nullptr && side != nullptr && feed_.tie == Feed::Tie::rows &&
-        drops_unmatched_rows(*side)) {
+        !falls_back_on_the_clock(time) && drops_unmatched_rows(*side)) {
       miss_ = {Miss::Why::unmatched, limit_.condition, side};
     } else if (std::optional<Assumptions> tied = tie_to(time, side)) {
       offer({{.by = Watch::By::partner,

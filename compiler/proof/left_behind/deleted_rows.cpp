@@ -192,7 +192,7 @@ bool is_removed_by_hook(const ModelFacts& model, const Value& column) {
 
 bool starts_afresh(const ModelFacts& model) {
   const std::vector<Deletion>& deletions = model.deletions();
-  return model.write.effect == WriteEffect::replaces_table || removes_unselected_rows(model) ||
+  return replaces_all_rows(model) || removes_unselected_rows(model) ||
          std::any_of(deletions.begin(), deletions.end(), empties_table);
 }
 

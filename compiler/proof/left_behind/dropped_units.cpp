@@ -90,6 +90,14 @@ class DroppedUnits : public UnitCheck {
     }
   }
 
+  /// Only one of them need keep the best row alone.
+  bool is_read_in_several_arms(const Fold& fold, const Feed& feed) const {
+    return std::ranges::any_of(prover_.flow.feeds, [&](const Feed& other) {
+      return &other != &feed && other.scan == feed.scan && other.join == nullptr &&
+             contains(other.folds, &fold);
+    });
+  }
+
   /// A better row replaces the stored one only if both have the same unit.
   void check_best_row(const Fold& fold, const Feed& feed, Site site) {
     Values own;
@@ -98,6 +106,8 @@ class DroppedUnits : public UnitCheck {
     if (own.empty() || prover_.flow.skips_stored_rows()) return;
     const auto is_shared = [&](const Value* part) { return is_shared_by_group(*part, fold); };
     if (std::all_of(own.begin(), own.end(), is_shared) || is_settled(fold)) return;
+    if (is_read_in_several_arms(fold, feed))
+      return prover_.doubt(site, "nothing shows that another arm of the union keeps the row that this drops");
     const InputAssumptions& input = assumptions_about(feed);
     const bool keeps_earliest = !fold.order.empty() && !fold.order.front().descending &&
                                 is_time(type_of(*fold.order.front().value).type);

@@ -42,6 +42,14 @@ bool may_make_room(const ModelFacts& model) {
   return has_upserting_hook(model) || std::ranges::any_of(model.deletions(), clears_window);
 }
 
+/// A pre-hook clears a window, and the run has several. Which of them decides its rows is not always seen.
+bool may_clear_other_window(const ModelFacts& model) {
+  const auto differs = [&](const Slice& slice) {
+    return slice.window->input->meaning != model.slices.front().window->input->meaning;
+  };
+  return may_make_room(model) && std::ranges::any_of(model.slices, differs);
+}
+
 /// What one limit lets through of the rows that the table has.
 struct Leak {
   enum class Kind { none, unknown, some };
@@ -168,7 +176,8 @@ void check_feed(Prover& prover, const Feed& feed) {
     check_partial_watermark(prover, *tight->way->window);
     check_updates(prover, feed, *tight->way->window);
   } else if (least->kind == Leak::Kind::unknown || prover.model.may_delete_unseen() ||
-             has_upserting_hook(prover.model) || has_gate(prover.model)) {
+             has_upserting_hook(prover.model) || has_gate(prover.model) ||
+             may_clear_other_window(prover.model)) {
     prover.doubt(tight->condition->site,
                  "nothing shows that the filter leaves out the rows that the table has");
   } else if (prover.breaks.reinserted.empty()) {

@@ -27,12 +27,10 @@ bool has_same_guard(const Value& value, const Value& guard) {
   return std::ranges::any_of(value.args, [&](const Value* arg) { return has_same_guard(*arg, guard); });
 }
 
-/// A query that puts `safe_cast` or `nullif` around several columns shows nothing about any one of them. Nor
-/// does a macro that puts it around whatever it is given.
+/// A query that puts `safe_cast` or `nullif` around several columns shows nothing about any one of them.
 bool is_habit(const Value& cause) {
   if (!is_guard(cause)) return false;
-  const Span written = cause.site.written();
-  if (written && written.file != cause.site.span().file) return true;
+  if (is_written_in_macro(cause)) return true;
   const auto is_guarded = [&](const Heading& heading) {
     return heading.value != nullptr && has_same_guard(*heading.value, cause);
   };
@@ -99,6 +97,15 @@ bool is_made_far_upstream(const Value& part, const Value& cause) {
          std::ranges::none_of(input_columns_of(part), is_in_parent) && !is_guard(cause);
 }
 
+/// The `where` tests something that is computed from the side of an outer join, and may so drop its nulls.
+bool is_tested_indirectly(const Value& cause) {
+  if (!cause.may_be_unmatched) return false;
+  return std::ranges::any_of(cause.member->owner->conditions, [&](const Condition& condition) {
+    const Values kept = condition.clause == Clause::where ? kept_from_null(*condition.test) : Values();
+    return std::ranges::any_of(kept, [&](const Value* value) { return reads_member(*value, *cause.member); });
+  });
+}
+
 /// `left join settings on true` misses only if that table is empty.
 bool joins_every_row(const Value& cause) {
   if (!cause.may_be_unmatched || cause.member->table->kind != Table::Kind::select) return false;
@@ -138,6 +145,11 @@ bool may_drop_arm(const ModelFacts& model, const Value& cause) {
 
 }  // namespace
 
+bool is_written_in_macro(const Value& value) {
+  const Span written = value.site.written();
+  return written && written.file != value.site.span().file;
+}
+
 bool is_only_precaution(const ModelFacts& model, const Value& cause) {
   return is_habit(cause) || is_compared_too(cause) || guards_own_key(cause) || is_lookup_by_id(cause) ||
          joins_every_row(cause) || has_tested_sibling(model, cause) || may_drop_arm(model, cause);
@@ -145,7 +157,8 @@ bool is_only_precaution(const ModelFacts& model, const Value& cause) {
 
 bool may_not_reach_model(const Prover& prover, const Value& part) {
   const Value& cause = *null_cause_of(part);
-  return joins_own_rows(cause) || is_made_in_lookup(prover, part, cause) || is_made_far_upstream(part, cause);
+  return joins_own_rows(cause) || is_made_in_lookup(prover, part, cause) ||
+         is_made_far_upstream(part, cause) || is_tested_indirectly(cause);
 }
 
 }  // namespace tidemark

@@ -45,7 +45,8 @@ const Value* null_test_of(const Prover& prover, const Value& column) {
   if (within_model(column).kind != Value::Kind::input) return nullptr;
   const auto found = std::ranges::find_if(prover.used.all(), [&](const Value* value) {
     return value->is(ExprKind::is_null) && value->args[0]->meaning == column.meaning &&
-           nulls_of(*value->args[0]) == Nulls::unknown && prover.used.column_of(*value) != nullptr;
+           nulls_of(*value->args[0]) == Nulls::unknown && !is_written_in_macro(*value) &&
+           prover.used.column_of(*value) != nullptr;
   });
   return found != prover.used.all().end() ? *found : nullptr;
 }

@@ -12,6 +12,9 @@ void check_rows_stay_in_partition(Prover& prover);
 bool passes_older_versions(const Way& way, const Feed& feed);
 /// A lookup by `=` finds no stored copy of a row that has a null.
 void check_null_lookup(Prover& prover, const Watch& watch);
+/// A macro treats whatever it is given alike, and so shows nothing about one column.
+bool is_written_in_macro(const Value& value);
+
 /// Whether what can make a null is there to be safe, and shows no null.
 bool is_only_precaution(const ModelFacts& model, const Value& cause);
 /// Whether the rows in which a part of the key is null may be dropped on their way to the model.

@@ -16,6 +16,7 @@
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/snapshot_rows.h"
+#include "compiler/source/text.h"
 
 namespace tidemark {
 namespace {
@@ -62,6 +63,12 @@ std::optional<ArrivalTime> better_time(const Origin& origin, const Risks& risks)
   std::optional<ArrivalTime> change = arrival_time_beside(origin, TimeRole::change);
   if (!load || !change || !risks.rows_change) return load ? load : change;
   return load->dropped_by.empty() || !change->dropped_by.empty() ? load : change;
+}
+
+/// An input with a change time and a plain `record_date` most often holds an extract for each such day.
+bool may_be_day_of_load(const BusinessTimeFilter& fault) {
+  return fault.better->role == TimeRole::change && role_of(fault.origin).basis == Basis::name &&
+         names_plain_day(to_lower(fault.origin.name()));
 }
 
 class ClockCheck {
@@ -179,6 +186,7 @@ class ClockCheck {
       return risks.rows_change && change && stays_put;
     }
     if (is_affirmed(input_.rows_come_late)) return true;
+    if (fault.better && may_be_day_of_load(fault)) return false;
     if (fault.better)
       return !is_trade_off(prover_.model, window_, *watch_.condition,
                            {*fault.better, fault.needs_whole_groups, shows_changes(fault.origin, risks)});
@@ -191,10 +199,11 @@ class ClockCheck {
             ((dates_rows && has_status()) || is_meant_to_move()));
   }
 
+  /// A table that is named for its status has a row for each one, and not one that changes.
   bool has_status() const {
     return std::ranges::any_of(prover_.used.all(), [&](const Value* value) {
       return value->kind == Value::Kind::input && value->table == feed_.scan &&
-             has_trait(*value, Trait::is_status);
+             has_trait(*value, Trait::is_status) && label_.find(value->name) == std::string::npos;
     });
   }
 

@@ -171,6 +171,20 @@ bool may_admit_old_rows(const Feed& feed, const UnwatchedInput& fault) {
          std::ranges::any_of(input.clocks, is_load);
 }
 
+/// Two models that take the same source rows apart, and both pass their time on, get their rows together.
+bool is_made_of_filtered_rows(const Feed& feed, const Condition& filter) {
+  const Window* window = Limit{&filter}.window();
+  if (window == nullptr || input_of(*window->input) == feed.scan) return false;
+  const std::vector<Origin> filtered = origins_of(*window->input);
+  const auto is_filtered = [&](const Origin& own) {
+    const auto is_same = [&](const Origin& other) { return other.value->meaning == own.value->meaning; };
+    return !own.is_aggregated && !own.is_clock() && std::ranges::any_of(filtered, is_same);
+  };
+  return std::ranges::any_of(assumptions_about(feed).clocks, [&](const Clock& clock) {
+    return std::ranges::any_of(origins_of(*clock.column), is_filtered);
+  });
+}
+
 /// Why an input that moves by itself may be covered after all; empty if it is not.
 std::string possible_cover(Prover& prover, const Feed& feed, const UnwatchedInput& fault) {
   const std::string label = label_of(*feed.scan);
@@ -178,6 +192,8 @@ std::string possible_cover(Prover& prover, const Feed& feed, const UnwatchedInpu
     return fmt::format("nothing shows that this passes the rows that the window on `{}` selects", label);
   if (is_read_by_picker(prover, feed) || is_read_in_other_arm(prover, feed))
     return fmt::format("nothing shows that this picks every row that a change to `{}` affects", label);
+  if (is_made_of_filtered_rows(feed, *fault.filter))
+    return fmt::format("nothing shows that rows of `{}` come with those that they are joined to", label);
   if (fault.gives != Gives::totals || is_affirmed(assumptions_about(feed).rows_change)) return "";
   if (reads_rows_again(*fault.filter))
     return fmt::format("nothing shows that new rows of `{}` come inside the lookback", label);

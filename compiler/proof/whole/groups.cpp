@@ -9,6 +9,7 @@
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/left_behind/unit_check.h"
 #include "compiler/proof/prover.h"
+#include "compiler/proof/whole/covers.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/whole/margins.h"
 #include "compiler/proof/words.h"
@@ -136,6 +137,15 @@ class CutCheck {
     });
   }
 
+  /// The groups are made of the filtered rows, and the order of what is joined to them.
+  bool is_ordered_by_match() const {
+    const Table* filtered = window_ != nullptr ? input_of(*window_->input) : nullptr;
+    const Table* ordering = fold_.order.empty() ? nullptr : input_of(*fold_.order.front().value);
+    const auto is_of_filtered = [&](const Value* group) { return input_of(*group) == filtered; };
+    return filtered != nullptr && ordering != nullptr && ordering != filtered && !fold_.groups.empty() &&
+           fold_.table->members.size() > 1 && std::ranges::all_of(fold_.groups, is_of_filtered);
+  }
+
   bool picks_among_matches() const {
     const auto is_key = [](const Value* group) {
       return has_trait(within_model(*group), Trait::is_key).holds;
@@ -166,7 +176,7 @@ class CutCheck {
       return prover_.doubt(fold_.site, "a run for an earlier date replaces the latest row with an older one");
     if (rise.kind == Rise::Kind::rises) return accept(rise, fold_.site.excerpt());
     if (is_excused()) return;
-    if (may_be_made_up_for()) return report(Evidence::none, fold_.site, "");
+    if (may_be_made_up_for() || is_ordered_by_match()) return report(Evidence::none, fold_.site, "");
     const bool is_by_business_time = order != nullptr && role_of(*order->value).is_business_time();
     // An order that is the same for all rows says that any one of them will do.
     if (order != nullptr && order->value->reads.row && has_several_rows())
@@ -291,6 +301,7 @@ class CutCheck {
   }
 
   void report(Evidence evidence, Site site, std::string column) {
+    if (may_be_harmless(prover_, cut_)) evidence = Evidence::none;
     const std::string groups =
         fold_.groups.empty() ? "the rows" : "the rows of each " + list_text(fold_.groups);
     if (cut_.alignment.kind == Alignment::Kind::unknown || evidence == Evidence::none)

@@ -60,11 +60,13 @@ void check_listed_days(Prover& prover, const Values& listed, const Limit& limit,
 
 void check_listed_partitions(Prover& prover) {
   const Span setting = prover.model.span_of("partitions");
-  if (prover.model.filters.empty())
+  const Value& partition = *prover.model.partitions.front().value;
+  if (prover.model.filters.empty() && partition.reads.row)
     return prover.found(prover.breaks.partial_overwrites,
                         {Evidence::always, Replaced::listed_partitions, setting});
   Values listed;
   for (const Setting& partition : prover.model.static_partitions) listed.push_back(partition.value);
+  if (meanings_of(listed) == meanings_of({&partition})) return;
   std::vector<const Limit*> limits;
   for (const Limit& limit : prover.flow.limits) {
     if (limit.window() != nullptr && limit.window()->test != nullptr) limits.push_back(&limit);

@@ -213,9 +213,9 @@ void check_units_are_whole(Prover& prover) {
   // The stored rows may be the rest of each unit. `check_carried_values` says whether they are.
   if (model.carries_stored_rows()) return;
   check_hooks(prover);
+  if (replaces_all_rows(model))
+    return check_table(prover, Replaced::table, model.span_of("incremental_strategy"));
   switch (model.write.effect) {
-    case WriteEffect::replaces_table:
-      return check_table(prover, Replaced::table, model.span_of("incremental_strategy"));
     case WriteEffect::replaces_partitions: return check_partitions(prover);
     case WriteEffect::replaces_window: return check_replaced_window(prover);
     case WriteEffect::replaces_groups:

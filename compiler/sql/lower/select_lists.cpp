@@ -38,6 +38,13 @@ bool at_computed_columns(Tokens in) {
   return in.at(".") && !item.empty();
 }
 
+/// DuckDB: `total: a + b`. On other engines `payload:id`, or `payload: id as key`, is a member.
+bool at_prefix_alias(Tokens in, const SqlSyntax& syntax) {
+  if (!in.peek().is_name() || !in.peek(1).is(":") || in.after(2).empty()) return false;
+  if (syntax.prefix_aliases || syntax.is_known) return syntax.prefix_aliases;
+  return !in.peek(2).touches_previous() && !in.take_until(at_comma).last().previous().is("as");
+}
+
 /// Takes the items at the front that are only `a.b` or `a.b as c`, less the comma after the last.
 Tokens take_plain_columns(Tokens& in) {
   const Tokens start = in;
@@ -92,10 +99,7 @@ void Lowering::select_item(Tokens& in) {
   }
 
   const Token* alias = nullptr;
-  const bool may_have_prefix = syntax_.prefix_aliases || !syntax_.is_known;
-  if (may_have_prefix && in.peek(1).is(":") && !in.after(2).empty() &&
-      (syntax_.prefix_aliases || !in.peek(2).touches_previous()))
-    alias = &in.take(2).peek();
+  if (at_prefix_alias(in, syntax_)) alias = &in.take(2).peek();
   if (at_equals_alias(in)) alias = &in.take(2).peek();
   const Checkpoint before = checkpoint();
   value(in, ends_value);
@@ -108,6 +112,8 @@ void Lowering::select_item(Tokens& in) {
   }
 
   const Token& keyword = in.peek();
+  if (alias != nullptr && was_read && (in.at("as") || at_bare_alias(in)))
+    reject(keyword, "this column has a name already");
   Tokens dotted_alias;
   if (in.accept("as")) {
     if (in.empty() || in.at(",")) reject(keyword, "no name follows this `as`");
