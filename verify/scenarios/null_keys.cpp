@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/facts/untested_part.h"
 #include "compiler/properties/keys.h"
 #include "compiler/source/text.h"
 #include "verify/scenarios/scenarios.h"
@@ -21,19 +22,10 @@ bool is_grouped_by(const Value& value, const Inputs& inputs) {
   });
 }
 
-/// Whoever tests every part of a key for nulls but one group most likely knows that it has them. A `unique`
-/// test on the whole key would have shown the copies.
 void add_untested_part(const Inputs& inputs, std::vector<RowRequest>& requests) {
-  const ModelFacts& model = inputs.chain().model();
-  const auto is_untested = [&](const Setting& part) {
-    return model.not_null_test(part.configured) == nullptr;
-  };
-  if (model.key.size() < 2 || std::ranges::count_if(model.key, is_untested) != 1 ||
-      model.has_unique_test_on_key())
-    return;
-  const Value& part = *std::ranges::find_if(model.key, is_untested)->value;
-  if (nulls_of(part) == Nulls::never || !is_grouped_by(part, inputs)) return;
-  for (const Column* column : inputs.passed_on_by(part, Inputs::Through::conversions)) {
+  const Setting* part = part_left_out_of_tests(inputs.chain().model());
+  if (part == nullptr || !is_grouped_by(*part->value, inputs)) return;
+  for (const Column* column : inputs.passed_on_by(*part->value, Inputs::Through::conversions)) {
     if (!column->is_time() && !column->is_filtered)
       requests.push_back({.values = {{column->domain, std::nullopt}}});
   }

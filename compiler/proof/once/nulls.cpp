@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/facts/untested_part.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/once/once.h"
 
@@ -75,11 +76,9 @@ void check_null_keys(Prover& prover) {
   const ModelFacts& model = prover.model;
   std::vector<const Setting*> unproven;
   const ColumnProperties* tested = nullptr;
-  size_t tests = 0;
   for (const Setting& part : model.key) {
     if (const ColumnProperties* test = model.not_null_test(part.configured)) {
       tested = test;
-      ++tests;
     } else if (nulls_of(*part.value) == Nulls::possible) {
       check_possible_null(prover, part, false);
     } else if (nulls_of(*part.value) == Nulls::unknown) {
@@ -92,9 +91,7 @@ void check_null_keys(Prover& prover) {
     }
   }
   if (unproven.empty()) return;
-  // One group that is left out of the tests may be known to fail them. People seldom test the date of a row.
-  const bool is_left_out = tested != nullptr && tests + 1 == model.key.size() &&
-                           !is_time(type_of(*unproven.front()->value).type) && can_repeat_rows(prover) &&
+  const bool is_left_out = unproven.front() == part_left_out_of_tests(model) && prover.may_select_again() &&
                            prover.is_grouped_by(*unproven.front()->value);
   prover.found(prover.breaks.nullable_keys,
                {shown_if(is_left_out), unproven.front(), false, is_left_out ? tested : nullptr});
