@@ -19,6 +19,8 @@ using Version = std::pair<int, int>;
 constexpr Version oldest_version = {1, 4};  // The first with `merge`.
 /// It still reads `x -> x + 1` if it is told to. Projects for earlier versions are written so.
 constexpr Version last_with_arrow_lambdas = {2, 0};
+/// On a few rows DuckDB spends a fifth of its time in glibc's `malloc`, as it makes and frees plans.
+constexpr const char* larger_malloc_cache = "GLIBC_TUNABLES=glibc.malloc.tcache_count=4096";
 constexpr const char* how_to_get_it =
     "install DuckDB 1.4 or later (`pip install duckdb-cli`, or see https://duckdb.org/install), "
     "and put it beside tidemark or on the PATH, or name it with `--duckdb`";
@@ -183,7 +185,7 @@ Result<std::unique_ptr<DuckDb>> DuckDb::start(const DuckDbOptions& options,
   // The program may be a script that needs the PATH to find its interpreter.
   Result<std::unique_ptr<Process>> shell =
       Process::start({.arguments = {*program, "-init", platform::null_device, "-batch", "-quote", "-header"},
-                      .variables = {"PATH=" + search_path, "TZ=UTC"},
+                      .variables = {"PATH=" + search_path, "TZ=UTC", larger_malloc_cache},
                       .dies_with_us = true});
   if (!shell)
     return Error{fmt::format("cannot run `{}`: {}", *program, shell.error().message), {}, how_to_get_it};
