@@ -1,6 +1,8 @@
 // Types, casts and typed literals.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
 #include "compiler/source/text.h"
 #include "compiler/sql/parser.h"
 #include "verify/duckdb/printing/duckdb_printer.h"
@@ -17,6 +19,23 @@ std::string_view size_of(const sql::Type& type) {
 /// The most characters that a type of text holds; empty if it has no limit.
 std::string_view length_of(const sql::Type& type) {
   return type.parameters.empty() && is_one_of(type.name, {"char", "character"}) ? "1" : size_of(type);
+}
+
+int number_in(std::string_view digits) {
+  int number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
+/// It rounds as the engine's does, has room for any generated number, and is no wider than DuckDB allows.
+std::string decimal_for(std::string_view precision, std::string_view scale) {
+  constexpr int widest = 38;
+  constexpr int whole_digits = 6;
+  if (scale.find_first_not_of("0123456789") != std::string_view::npos)
+    return fmt::format("decimal({}, {})", precision, scale);
+  const int fraction = std::min(number_in(scale), number_in(precision) > widest ? widest / 2 : widest);
+  return fmt::format("decimal({}, {})",
+                     std::min(std::max(number_in(precision), fraction + whole_digits), widest), fraction);
 }
 
 [[noreturn]] void doubt_type(const sql::Type& type) {
@@ -38,7 +57,7 @@ std::string DuckDbPrinter::type(const sql::Type& type) {
   const std::string_view own = found->second;
   const std::string_view size = size_of(type);
   if (own.starts_with("decimal") && !size.empty())
-    return fmt::format("decimal({}, {})", size, type.parameters.size() == 2 ? type.parameters.back() : "0");
+    return decimal_for(size, type.parameters.size() == 2 ? type.parameters.back() : "0");
   // Some engines round to so few digits, and some cut.
   if (own.starts_with("time") && is_one_of(size, {"0", "1", "2"})) doubt_type(type);
   return std::string(own);

@@ -74,7 +74,14 @@ std::string DuckDbPrinter::common_table(const sql::Cte& cte) {
 }
 
 std::string DuckDbPrinter::set_operator(const Query& query) {
-  return replace_all(query.operator_words, "minus", "except");
+  const std::string& words = query.operator_words;
+  const size_t start = words.find("union");
+  if (!query.by_name || start == std::string::npos) return replace_all(words, "minus", "except");
+  // DuckDB keeps the columns of both sides, as BigQuery does after `full` or `outer`.
+  const bool keeps_all_columns = is_one_of(words.substr(0, start), {"", "full ", "outer ", "full outer "});
+  if (!keeps_all_columns || (!words.ends_with("by name") && !words.ends_with("corresponding")))
+    doubt(fmt::format("`{}`", words));
+  return query.keeps_duplicates ? "union all by name" : "union by name";
 }
 
 std::string DuckDbPrinter::select(const Query& query) {
