@@ -112,6 +112,7 @@ struct Story {
 
   /// Why its changes are taken to be possible: "rows of `shop.orders` can change, as …".
   std::vector<std::string> premises;
+  std::string why;     ///< How the last run goes wrong; empty if that is not known.
   std::string method;  ///< What each incremental run does; empty if the story has no such run.
 
   /// It needs nothing but runs and new rows, so it will happen to any data.

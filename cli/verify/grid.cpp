@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t max_grid_width = 100;
 constexpr size_t max_cell_width = 30;  ///< A timestamp with microseconds and a zone fits.
+constexpr size_t max_label_width = 48;
 constexpr size_t glyphs_before_change = 6;
 constexpr size_t column_gap = 2;
 constexpr std::string_view cut_mark = "...";
@@ -25,20 +26,20 @@ std::string spelled_out(const std::string& value) {
 }
 
 /// Keeps the byte at `change` in view.
-GridCell clipped(std::string_view text, size_t change) {
+GridCell clipped(std::string_view text, size_t change, size_t most = max_cell_width) {
   std::vector<Glyph> glyphs = glyphs_of(text);
   const auto starts_before = [&](const Glyph& glyph) { return glyph.offset < change; };
   const size_t at = std::partition_point(glyphs.begin(), glyphs.end(), starts_before) - glyphs.begin();
 
   GridCell cell;
-  if (width_of(glyphs) > max_cell_width && at > 2 * glyphs_before_change) {
+  if (width_of(glyphs) > most && at > 2 * glyphs_before_change) {
     glyphs.erase(glyphs.begin(), glyphs.begin() + static_cast<std::ptrdiff_t>(at - glyphs_before_change));
     cell = {std::string(cut_mark), cut_mark.size()};
   }
-  const bool fits = cell.width + width_of(glyphs) <= max_cell_width;
+  const bool fits = cell.width + width_of(glyphs) <= most;
   const std::string_view tail = fits ? "" : cut_mark;
   for (const Glyph& glyph : glyphs) {
-    if (cell.width + glyph.width + tail.size() > max_cell_width) break;
+    if (cell.width + glyph.width + tail.size() > most) break;
     cell.text += glyph.shown;
     cell.width += glyph.width;
   }
@@ -74,7 +75,9 @@ std::vector<size_t> fitting_columns(const std::vector<GridColumn>& columns) {
 }  // namespace
 
 GridCell label_cell(std::string_view text, Colour colour) {
-  GridCell cell = clipped(text, 0);
+  // The members of one document differ at the end of their paths.
+  const size_t last_step = text.rfind('.');
+  GridCell cell = clipped(text, last_step == std::string_view::npos ? 0 : last_step, max_label_width);
   cell.colour = colour;
   return cell;
 }

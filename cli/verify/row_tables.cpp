@@ -94,12 +94,16 @@ struct PairedLine {
 std::vector<PairedLine> lines_to_show(const std::vector<Difference::Line>& lines) {
   std::vector<PairedLine> shown;
   std::map<Difference::Kind, size_t> seen;
+  // With no key to pair them, they may still differ in only one column.
+  const bool is_one_for_one = lines.size() == 2 && lines[0].kind == Difference::Kind::extra &&
+                              lines[1].kind == Difference::Kind::missing;
   for (size_t i = 0; i < lines.size(); ++i) {
     const Difference::Kind kind = lines[i].kind;
     if (++seen[kind] > max_rows_of_a_kind) continue;
     size_t other = i;
     if (kind == Difference::Kind::stale && i + 1 < lines.size()) other = i + 1;
     if (kind == Difference::Kind::expected && i > 0) other = i - 1;
+    if (is_one_for_one) other = 1 - i;
     shown.push_back({kind, &lines[i].row, &lines[other].row});
   }
   return shown;
@@ -196,7 +200,7 @@ Names draw_event_rows(const verify::Story& story, const verify::Event& event, co
 
 Names draw_difference(const Difference& difference, const Names& key, const Names& decisive,
                       const Palette& palette) {
-  if (difference.lines.empty()) return {};
+  if (difference.lines.empty() || difference.columns.empty()) return {};
   const std::vector<PairedLine> shown = lines_to_show(difference.lines);
   Grid grid = lay_out(
       difference_columns(difference.columns, shown, key, decisive_among(difference.columns, decisive)),

@@ -86,6 +86,7 @@ std::string stories(const VerifiedModel& model) {
   if (!model.verdict.story) return "";
   const verify::Story& worst = *model.verdict.story;
   std::string html = element("p", "headline", prose("It " + headline_of(worst))) + timeline(worst) +
+                     (worst.why.empty() ? "" : element("p", "", prose("Why: " + worst.why + "."))) +
                      (worst.method.empty() ? "" : element("p", "", prose("Each run " + worst.method + "."))) +
                      html::folded("A script that shows it on DuckDB", html::code_block(worst.script));
   for (const verify::Story* other : model.stories()) {

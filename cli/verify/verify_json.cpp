@@ -58,6 +58,7 @@ Data json_story(const verify::Story& story) {
   Data::Map entries = {{"scenario", json_text(name_of(story.scenario))},
                        {"title", story.title},
                        {"events", std::move(events)},
+                       {"why", story.why},
                        {"each_run", story.method},
                        {"assumptions", json_texts(story.premises)}};
   add_ending(entries, story);

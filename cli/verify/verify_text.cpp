@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "cli/output/snippet.h"
 #include "cli/verify/predictions.h"
 #include "cli/verify/row_tables.h"
@@ -40,24 +41,22 @@ verify::Event joined_rows_of(const std::vector<std::string>& inputs) {
   const size_t named = std::min(inputs.size(), most_named);
   const std::string others = named < inputs.size() ? fmt::format(" and {} more", inputs.size() - named) : "";
   return {.kind = verify::Event::Kind::insert,
-          .text = fmt::format("`{}`{} get matching rows (not shown)",
+          .text = fmt::format("`{}`{} {} matching rows (not shown)",
                               join({inputs.begin(), inputs.begin() + static_cast<ptrdiff_t>(named)}, "`, `"),
-                              others)};
+                              others, inputs.size() == 1 ? "gets" : "get")};
 }
 
-/// Before each run, the inputs that are beside the point share one step if there are several.
+/// Before each run, the inputs that are beside the point share one step.
 std::vector<verify::Event> with_asides_folded(const std::vector<verify::Event>& events) {
   std::vector<verify::Event> steps;
-  std::vector<const verify::Event*> asides;
+  std::vector<std::string> asides;
   for (const verify::Event& event : events) {
     if (event.is_aside) {
-      asides.push_back(&event);
+      asides.push_back(event.input);
       continue;
     }
     if (event.kind != verify::Event::Kind::insert && !asides.empty()) {
-      std::vector<std::string> inputs;
-      for (const verify::Event* aside : asides) inputs.push_back(aside->input);
-      steps.push_back(asides.size() > 1 ? joined_rows_of(inputs) : *asides.front());
+      steps.push_back(joined_rows_of(asides));
       asides.clear();
     }
     steps.push_back(event);
@@ -105,6 +104,7 @@ class VerdictDrawing {
 
   void draw_broken() {
     draw_story(*verdict_.story);
+    if (!verdict_.story->why.empty()) draw_note("why", verdict_.story->why);
     if (!verdict_.story->method.empty()) draw_note("each run", verdict_.story->method);
     for (const std::string& premise : verdict_.story->premises) draw_note("assumes", premise);
     for (const verify::Story* other : model_.stories()) {
@@ -158,16 +158,19 @@ class VerdictDrawing {
       draw_note("not compared",
                 fmt::format("`{}`, whose value depends on the run", join(verdict_.ignored_columns, "`, `")));
     }
-    // Beside a story of copies, it would seem to excuse them.
-    const bool shows_copies =
-        verdict_.story && verdict_.story->difference.has(verify::Difference::Kind::duplicated);
-    if (verdict_.keeps_history && !shows_copies)
+    // Beside a story, it is only there to explain why some of the table's rows are not marked.
+    const verify::Difference* shown = verdict_.story ? &verdict_.story->difference : nullptr;
+    const bool has_old_rows =
+        shown == nullptr || shown->rows + shown->missing > shown->full_refresh_rows + shown->extra;
+    if (verdict_.keeps_history && has_old_rows)
       draw_note("note", "it keeps old rows on purpose, so rows beyond those of a full refresh are no fault");
   }
 
   void draw_findings(std::string_view topic, const std::vector<Diagnostic>& findings) {
+    std::set<std::string_view> messages;
     for (const Diagnostic& found : findings) {
-      text_ += note_start(topic) + draw_on_one_line(found, positions_, palette_);
+      if (messages.insert(found.message).second)
+        text_ += note_start(topic) + draw_on_one_line(found, positions_, palette_);
     }
   }
 

@@ -104,6 +104,16 @@ std::vector<Values> groupings_in(const ModelSetup& setup) {
   return groupings;
 }
 
+/// Whether its rows share the very instant at which they were made, so that no new row can join them.
+bool is_made_at_once(const Values& grouping, const Inputs& inputs) {
+  return std::ranges::any_of(grouping, [&](const Value* part) {
+    const InputColumns times =
+        part != nullptr ? inputs.passed_on_by(*part, Inputs::Through::choices) : InputColumns();
+    return times.size() == 1 && inputs.column_at(within_model(*part)) == times[0] && times[0]->is_time() &&
+           times[0]->grain == TimeUnit::none && times[0]->role.role == TimeRole::creation;
+  });
+}
+
 /// Null if it reads several.
 const InputTable* only_input_beneath(const Inputs& inputs, const Table& table) {
   const InputTable* only = nullptr;
@@ -151,6 +161,7 @@ std::vector<Group> groups_of(const ModelSetup& setup) {
   // A model that reads context says itself how far apart the rows of a group can be.
   if (setup.schedule.context != std::chrono::days()) return groups;
   for (const Values& grouping : groupings_in(setup)) {
+    if (is_made_at_once(grouping, setup.inputs)) continue;
     Group group = group_of(setup.inputs.feeding(grouping));
     // A model on the way may have given a column a more telling name, or declared what it is.
     for (const Value* part : grouping) {

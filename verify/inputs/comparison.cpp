@@ -116,6 +116,38 @@ bool logs_stamped_parent(const ModelFacts& model, const Leeway& leeway) {
          });
 }
 
+/// The same where rows are made for that parent, and so keep one date however often the model runs.
+bool logs_stamped_input(const Inputs& inputs, const Leeway& leeway) {
+  const ModelFacts& model = inputs.chain().model();
+  const auto is_rebuilt_stamp = [&](const Column* column) {
+    const std::optional<NodeId> node = column->table->scan->node;
+    return column->is_stamp && node && !model.graph->resolved(*node).is_incremental;
+  };
+  return leeway.history_guess && model.only_inserts() && model.filters.empty() &&
+         std::ranges::any_of(model.output->headings, [&](const Heading& heading) {
+           const InputColumns sources =
+               inputs.passed_on_by(*model.output->column(heading), Inputs::Through::conversions);
+           return std::ranges::any_of(sources, is_rebuilt_stamp);
+         });
+}
+
+/// With no filter, a key that is made of a column with the run's time files each run's rows apart.
+const Heading* stamp_in_key(const ModelFacts& model, const Leeway& leeway) {
+  if (!model.filters.empty()) return nullptr;
+  const Values key = model.key_values();
+  for (const Heading& heading : model.output->headings) {
+    const Value& stamp = within_model(*model.output->column(heading));
+    if (!stamp.reads.clock || stamp.reads.row || !contains(leeway.run_columns, heading.name)) continue;
+    bool is_in_key = false;
+    walk(key, [&](const Value& value) {
+      is_in_key |= value.kind == Value::Kind::reference && &within_model(value) == &stamp;
+      return value.kind == Value::Kind::input ? Next::skip : Next::enter;
+    });
+    if (is_in_key) return &heading;
+  }
+  return nullptr;
+}
+
 /// `current_date > (select max(snapshot_date) from {{ this }})`, where runs set that column from the clock.
 bool is_gate(const Condition* condition, const Leeway& leeway) {
   const Value* test = condition->test;
@@ -138,20 +170,46 @@ const Window* retention_of(const ModelFacts& model) {
   return nullptr;
 }
 
-/// A view with `loaded_at = (select max(loaded_at) …)` leaves it to the model to keep the earlier loads.
+/// With `loaded_at = (select max(loaded_at) …)` even in a full refresh, the table is there to keep the
+/// earlier loads.
 bool reads_only_last_load(const Inputs& inputs) {
-  for (const Binding* binding : inputs.chain().bindings()) {
-    if (binding->model == inputs.chain().model().node->id) continue;
-    for (const Condition* condition : binding->conditions) {
-      for (const Window& window : windows_of(*condition)) {
-        const InputColumns times = inputs.feeding({window.input});
-        if (window.bound.anchor == Anchor::lookup && !window.bound.is_per_group && times.size() == 1 &&
-            times.front()->is_filtered && times == inputs.feeding({window.limit}))
-          return true;
-      }
-    }
-  }
-  return false;
+  const auto takes_last_load = [&](const Window& window) {
+    const InputColumns times = inputs.feeding({window.input});
+    return window.bound.anchor == Anchor::lookup && !window.bound.is_per_group && times.size() == 1 &&
+           times.front()->table->is_watched && times == inputs.feeding({window.limit});
+  };
+  return std::ranges::any_of(inputs.chain().bindings(), [&](const Binding* binding) {
+    return std::ranges::any_of(binding->conditions, [&](const Condition* condition) {
+      return !condition->is_incremental_only && std::ranges::any_of(windows_of(*condition), takes_last_load);
+    });
+  });
+}
+
+/// Whether it is the same for every row of every first run.
+bool is_fixed(const Value& root) {
+  bool is = !root.reads.moves() && !root.reads.random;
+  walk({&root}, [&](const Value& value) {
+    is &= value.kind == Value::Kind::reference || value.kind == Value::Kind::alternatives ||
+          (value.kind == Value::Kind::expression && !value.is_window() && !value.is_aggregate());
+    return is ? Next::enter : Next::skip;
+  });
+  return is;
+}
+
+/// Whether it is made of constants and of one figure for the whole stored column of that name.
+bool follows_itself(const Value& root, std::string_view name) {
+  bool has_figure = false;
+  bool has_other = false;
+  walk({&root}, [&](const Value& value) {
+    const bool is_figure =
+        value.is_aggregate() && value.table->is_single_row() && !value.table->has_input_rows;
+    has_figure |= is_figure;
+    const bool is_of_rows = value.kind == Value::Kind::input || value.kind == Value::Kind::unknown ||
+                            value.is_window() || (value.is_aggregate() && !is_figure);
+    has_other |= value.is_stored_column() ? value.name != name : is_of_rows;
+    return value.kind == Value::Kind::input ? Next::skip : Next::enter;
+  });
+  return has_figure && !has_other;
 }
 
 /// `(select max(batch) + 1 from {{ this }}) as batch`, which the first run sets to a constant.
@@ -160,15 +218,9 @@ void excuse_run_counters(Leeway& leeway, const ModelFacts& model) {
   for (const Heading& heading : model.output->headings) {
     const Value* start = first != nullptr ? first->column(heading.name) : nullptr;
     const Value& next = *model.output->column(heading);
-    if (start == nullptr || !start->reads.is_constant() || !next.reads.stored) continue;
-    bool reads_only_itself = true;
-    walk({&next}, [&](const Value& value) {
-      const bool is_other =
-          value.is_stored_column() ? value.name != heading.name : value.kind == Value::Kind::input;
-      reads_only_itself &= !is_other;
-      return value.is_stored_column() ? Next::skip : Next::enter;
-    });
-    if (reads_only_itself && !next.reads.row && !contains(leeway.run_columns, heading.name))
+    const bool counts_runs =
+        start != nullptr && next.reads.stored && is_fixed(*start) && follows_itself(next, heading.name);
+    if (counts_runs && !contains(leeway.run_columns, heading.name))
       leeway.run_columns.emplace_back(heading.name);
   }
 }
@@ -184,7 +236,7 @@ void excuse_old_rows(Leeway& leeway, const Inputs& inputs) {
        {},
        retention != nullptr
            ? fmt::format("`{}` is taken to say how much history to keep", retention->test->site.excerpt())
-           : "a view upstream keeps only the latest rows"});
+           : "it or a view upstream reads only the latest rows"});
 }
 
 }  // namespace
@@ -201,6 +253,16 @@ ComparisonRules comparison_of(const Inputs& inputs, const Schedule& schedule) {
                           [&](const Condition* condition) { return is_gate(condition, comparison.leeway); });
   if (model.only_inserts() && (comparison.is_gated_by_clock || logs_stamped_parent(model, comparison.leeway)))
     comparison.leeway.stamps_runs = true;
+  comparison.is_stamped_by_input = logs_stamped_input(inputs, comparison.leeway);
+  comparison.leeway.stamps_runs |= comparison.is_stamped_by_input;
+  if (const Heading* stamp = comparison.keeps_history() ? nullptr : stamp_in_key(model, comparison.leeway)) {
+    comparison.leeway.stamps_runs = true;
+    comparison.leeway.excuses.push_back({true,
+                                         Basis::shown,
+                                         "it keeps the rows of each run on purpose",
+                                         {},
+                                         fmt::format("its key is made of `{}`", stamp->name)});
+  }
   return comparison;
 }
 

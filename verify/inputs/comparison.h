@@ -22,6 +22,8 @@ struct ComparisonRules {
 
   /// A run adds rows only once the clock has passed the stamp of the last that did.
   bool is_gated_by_clock = false;
+  /// Its rows have the time at which a parent was built. Generated rows keep theirs, so a copy is no fault.
+  bool is_stamped_by_input = false;
 
   bool keeps_history() const { return leeway.stamps_runs || leeway.keeps_versions || leeway.outlasts_inputs; }
 };

@@ -136,7 +136,8 @@ std::optional<Skip> doubt_about(const Inputs& inputs, const std::vector<Controll
                             counter->name),
                 help::own_rows);
   }
-  if (inputs.watched().empty()) return Skip("its incremental runs read no table", help::use_warehouse);
+  if (inputs.watched().empty() && !inputs.tables.empty())
+    return Skip("its incremental runs read no table", help::use_warehouse);
   return doubt_about_ancestors(model);
 }
 

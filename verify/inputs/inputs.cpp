@@ -108,6 +108,11 @@ std::string Column::sql() const {
   return format.empty() ? stored : fmt::format("try_strptime({}, {})", stored, literal(format));
 }
 
+std::string Column::path() const {
+  if (owner == nullptr) return name;
+  return owner->path() + (is_element() ? "[0]" : "." + key);
+}
+
 InputColumns Column::members() const {
   InputColumns own = table->columns;
   std::erase_if(own, [&](const Column* column) { return column->owner != this; });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/assumptions/arrival_time.h"
 #include "compiler/assumptions/names.h"
 #include "compiler/assumptions/numbered_times.h"
 #include "compiler/assumptions/traits.h"
@@ -79,6 +80,8 @@ struct Column {
 
   /// Its value, in DuckDB's SQL.
   std::string sql() const;
+  /// Its name, after those of its owners: `payload.items[0].id`.
+  std::string path() const;
   InputColumns members() const;
   bool is_element() const { return owner != nullptr && key.empty(); }
   bool is_json() const { return holds_json || (owner != nullptr && owner->is_json()); }
@@ -108,7 +111,7 @@ struct InputTable {
   /// Set for a snapshot, whose rows change by closing one version and opening the next.
   const Column* valid_to = nullptr;
   /// A model upstream has a load or change time for the same rows, and does not pass it on.
-  bool has_arrival_upstream = false;
+  std::optional<ArrivalTime> arrival_upstream;
   /// No two of its rows agree on one of these. Names suggest some of them.
   std::vector<InputColumns> keys;
   std::vector<InputColumns> tested_keys;  ///< Those that the project states.

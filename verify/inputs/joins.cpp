@@ -163,8 +163,11 @@ void link_joined_columns(Inputs& inputs) {
     for (const auto& [left, right] : equalities_of(*table)) link_equal(inputs, *left, *right);
   }
   for (const Value* value : inputs.chain().values()) {
-    if (is_equality(*value) || value->is(ExprKind::in_query))
-      link_equal(inputs, *value->args.front(), *value->args.back());
+    const Value* null_safe = null_safe_equality_in(*value);
+    const Value& test = null_safe != nullptr ? *null_safe : *value;
+    if (null_safe != nullptr || is_equality(test) || test.is(ExprKind::in_query) ||
+        (test.is_call("equal_null") && !test.args.empty()))
+      link_equal(inputs, *test.args.front(), *test.args.back());
   }
 
   // A watermark such as a block number counts the same thing wherever it is compared.

@@ -132,6 +132,35 @@ void add_lookups(InputTable& table) {
   if (table.lookups.empty()) table.lookups.push_back(times);
 }
 
+/// Whether `where` turns the cross join with an input into an ordinary one.
+bool is_matched_in_where(const InputTable& table, const Table& select, const Inputs& inputs) {
+  return std::ranges::any_of(select.conditions, [&](const Condition& condition) {
+    return condition.clause == Clause::where &&
+           std::ranges::any_of(inputs.feeding({condition.test}), [&](const Column* column) {
+             return column->table == &table && column->is_joined;
+           });
+  });
+}
+
+/// Nothing shows that a list with no time, by which a cross join multiplies the rows, ever grows.
+void add_lookups_by_cross_join(const Table& select, const Inputs& inputs) {
+  for (const Join& join : select.joins) {
+    const auto unnests = [](const Member* member) { return !member->table->arrays.empty(); };
+    if (join.kind != sql::JoinKind::cross || join.left.empty() || join.right.empty() ||
+        std::ranges::any_of(join.right, unnests))
+      continue;
+    for (const Member* member : {join.left.front(), join.right.front()}) {
+      const std::vector<const Table*> scans = inputs.chain().inputs_beneath(*member->table);
+      InputTable* table = scans.size() == 1 ? inputs.table_of(*scans.front()) : nullptr;
+      const bool is_crossed = member == join.right.front() || join.left.size() == 1;
+      if (table != nullptr && is_crossed && !table->is_watched &&
+          std::ranges::none_of(table->columns, &Column::is_time) &&
+          !is_matched_in_where(*table, select, inputs))
+        table->lookups.emplace_back();
+    }
+  }
+}
+
 /// A subquery that gives one value finds one row.
 void add_lookups_by_subquery(const Inputs& inputs) {
   const Values values = inputs.chain().values();
@@ -214,6 +243,7 @@ void find_keys(Inputs& inputs) {
     if (!table.is_watched) add_lookups(table);
   }
   add_lookups_by_subquery(inputs);
+  for (const Table* select : inputs.chain().tables()) add_lookups_by_cross_join(*select, inputs);
   for (const Binding* binding : inputs.chain().bindings()) {
     const bool is_upstream = binding->model != inputs.chain().model().node->id;
     if (is_upstream && binding->output != nullptr && binding->scans.size() == 1 && keeps_every_row(*binding))

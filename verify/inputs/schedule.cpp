@@ -172,7 +172,7 @@ bool may_date_deliveries(const Value& date, const Inputs& inputs) {
   const auto is_bare_date = [](const Column* column) {
     const InputTable& table = *column->table;
     return column->is_time() && column->grain >= TimeUnit::day && !table.rows_come_late &&
-           !table.surely_tracks_arrival() && !table.has_arrival_upstream;
+           !table.surely_tracks_arrival() && !table.arrival_upstream;
   };
   const InputColumns columns = inputs.feeding({&date});
   const std::vector<Origin> origins = origins_of(date);

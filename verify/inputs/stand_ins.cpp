@@ -50,6 +50,7 @@ class Chooser {
       : inputs_(inputs), decisions_(decisions), emulation_(emulation), types_(stored_types(inputs)) {}
 
   StandIns choose(StandIns::Extent extent) {
+    if (inputs_.fit() == Fit::eager) leave_out_join_functions();
     replace_fingerprints();
     find_keys();
     find_items(extent);
@@ -69,6 +70,20 @@ class Chooser {
 
   void replace(const Value& value, std::string text) {
     if (text != value.site.text()) result_.texts.emplace(value.site.text(), std::move(text));
+  }
+
+  /// The two columns of a join hold the same values, which a function on only one side makes differ.
+  void leave_out_join_functions() {
+    for (const Value* value : inputs_.chain().values()) {
+      if (!value->is(ExprKind::call) || decisions_.weight_of(*value) != Weight::identity) continue;
+      const Values names = columns_in(*value);
+      const InputColumns columns = inputs_.feeding({value});
+      if (names.size() != 1 || columns.size() != 1 || !columns[0]->is_joined || columns[0]->is_time() ||
+          columns[0]->owner != nullptr || !looks_at_one_row(*value, inputs_))
+        continue;
+      replace(*value, std::string(names[0]->site.text()));
+      join_functions_.insert(fmt::format("`{}`", value->expr->name));
+    }
   }
 
   /// One hash is as good as another, also as a key.
@@ -228,6 +243,9 @@ class Chooser {
     const auto listed = [](const std::set<std::string>& items) {
       return join({items.begin(), items.end()}, ", ");
     };
+    if (!join_functions_.empty())
+      result_.notes.push_back(fmt::format("rows are matched without {}, so that the generated ones meet",
+                                          listed(join_functions_)));
     if (!fingerprints_.empty())
       result_.notes.push_back("another hash stands in for " + listed(fingerprints_));
     if (!keys_.empty())
@@ -250,6 +268,7 @@ class Chooser {
   std::set<std::string> key_functions_;
   std::set<std::string> causes_;
   std::set<std::string> fingerprints_;
+  std::set<std::string> join_functions_;
   StandIns result_;
 };
 

@@ -39,16 +39,16 @@ TimeUnit grain_of(const Column& column) {
   return is_daily ? std::max(grain, TimeUnit::day) : grain;
 }
 
-bool has_arrival_beside(const Column& column) {
+std::optional<ArrivalTime> arrival_beside(const Column& column) {
   for (const Origin& origin : origins_of(*column.value)) {
     for (const TimeRole role : {TimeRole::load, TimeRole::change}) {
-      const std::optional<ArrivalTime> arrival = arrival_time_beside(origin, role);
+      std::optional<ArrivalTime> arrival = arrival_time_beside(origin, role);
       if (!arrival) continue;
       const Role named = role_by_name(arrival->name);
-      if (!named.is_business_time() || !named.is_sure) return true;
+      if (!named.is_business_time() || !named.is_sure) return arrival;
     }
   }
-  return false;
+  return std::nullopt;
 }
 
 void read_time(Column& column) {
@@ -62,7 +62,8 @@ void read_time(Column& column) {
   give_role(column, origins);
   column.is_stamp =
       std::any_of(origins.begin(), origins.end(), [](const Origin& origin) { return origin.is_clock(); });
-  column.table->has_arrival_upstream |= column.is_filtered && has_arrival_beside(column);
+  if (column.is_filtered && !column.table->arrival_upstream)
+    column.table->arrival_upstream = arrival_beside(column);
 }
 
 /// A name or a declaration on the way to the model's filter or output may explain a column.

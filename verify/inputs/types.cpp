@@ -46,6 +46,15 @@ void suggest_contracted_types(TypeInferrer& inferrer, const Inputs& inputs) {
   }
 }
 
+/// BigQuery's `partition_by` says which type its column has.
+void suggest_partition_type(TypeInferrer& inferrer, const Inputs& inputs) {
+  const ModelFacts& model = inputs.chain().model();
+  const ValueType type = type_called(model.config()["partition_by"]["data_type"].string());
+  if (model.partitions.size() != 1 || model.partitions.front().value == nullptr || !is_time(type)) return;
+  for (const Column* column : inputs.passed_on_by(*model.partitions.front().value, Inputs::Through::choices))
+    inferrer.suggest(column->domain->index, {type, Source::use});
+}
+
 /// `order by t range between 3600 preceding …` counts in the unit of `t`, whatever that is called.
 void suggest_counted_ranges(TypeInferrer& inferrer, const Inputs& inputs) {
   for (const Value* value : inputs.chain().values()) {
@@ -69,6 +78,7 @@ void type_domains(Inputs& inputs) {
     if (can_be_made(upstream.type)) inferrer.suggest(column.domain->index, upstream);
   }
   suggest_contracted_types(inferrer, inputs);
+  suggest_partition_type(inferrer, inputs);
   suggest_counted_ranges(inferrer, inputs);
   inferrer.read(inputs.chain().tables(), inputs.chain().values());
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/assumptions/pseudo_columns.h"
+#include "compiler/bind/declared.h"
 #include "compiler/properties/certain_columns.h"
 #include "compiler/source/text.h"
 #include "verify/duckdb/writes/checks.h"
@@ -134,6 +135,10 @@ bool is_fault_in_names(const Failure& failure, const Emulation& emulation, const
   if (failure.error.kind == Kind::misplaced) return is_alike || !setup.model.next_run->missing.empty();
   if (failure.error.kind == Kind::missing_column && is_certainly_missing(failure.error.name, setup.model))
     return true;
+  const ConfiguredColumn* updated = unknown_update_column(setup.model);
+  if (updated != nullptr &&
+      to_lower(failure.error.message).find(plain_name(updated->text)) != std::string::npos)
+    return true;
   if (has_unplaced_column(setup)) return false;
   if (failure.error.kind == Kind::missing_column) return is_alike && is_known_name(failure.error.name, setup);
   // A type that we guessed gives this kind too.
@@ -176,6 +181,15 @@ Skip doubt_about_stand_ins(const Difference& difference, const ModelSetup& setup
   return {fmt::format("the table differs only in `{}`, for which DuckDB computes a stand-in",
                       join(stale.empty() ? setup.stand_ins.columns : stale, "`, `")),
           help::use_warehouse};
+}
+
+const ConfiguredColumn* unknown_update_column(const ModelFacts& model) {
+  if (model.output == nullptr || !has_certain_columns(*model.output)) return nullptr;
+  const std::vector<ConfiguredColumn>& columns = model.write.update_columns;
+  const auto found = std::ranges::find_if(columns, [&](const ConfiguredColumn& column) {
+    return model.output->column(plain_name(column.text)) == nullptr;
+  });
+  return found != columns.end() ? &*found : nullptr;
 }
 
 Blame blame_for(const Failure& failure, const Environment& environment, const ModelSetup& setup) {

@@ -25,4 +25,7 @@ enum class Blame {
 
 Blame blame_for(const Failure& failure, const Environment& environment, const ModelSetup& setup);
 
+/// One of `merge_update_columns` that the model does not select; null if there is none.
+const ConfiguredColumn* unknown_update_column(const ModelFacts& model);
+
 }  // namespace tidemark::verify

@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
+#include <fmt/format.h>
 #include "compiler/source/text.h"
+#include "verify/inputs/folds.h"
 #include "verify/skip.h"
 
 namespace tidemark::verify {
@@ -28,19 +30,43 @@ bool is_same_course(const History& a, const History& b) {
   });
 }
 
-/// Whether a table that has each row once only tells of another delivery of it than a full refresh does.
-bool differs_in_load_times(const Difference& difference, const ModelSetup& setup) {
-  const auto is_load_time = [&](const std::string& name) {
-    const InputColumns columns = setup.inputs.feeding({setup.chain.output().column(to_lower(name))});
-    return !columns.empty() && std::ranges::all_of(columns, [](const Column* column) {
-      return column->is_time() && column->role.role == TimeRole::load && !column->is_filtered;
-    });
-  };
+/// Whether the table has the right rows, and only values of such columns are wrong in them.
+template <typename Test>
+bool differs_only_in(const Difference& difference, Test is_such_column) {
   const auto is_paired = [](const Difference::Line& line) {
     return line.kind == Difference::Kind::stale || line.kind == Difference::Kind::expected;
   };
   return std::ranges::all_of(difference.lines, is_paired) &&
-         std::ranges::all_of(difference.stale_columns(), is_load_time);
+         std::ranges::all_of(difference.stale_columns(), is_such_column);
+}
+
+/// Why a difference is one that the model's author accepts; empty if it is not.
+std::string limit_in(const Difference& difference, const History& history, const ModelSetup& setup) {
+  const auto sources_of = [&](const std::string& name) {
+    return setup.inputs.feeding({setup.chain.output().column(to_lower(name))});
+  };
+  const auto is_load_time = [&](const std::string& name) {
+    const InputColumns columns = sources_of(name);
+    return !columns.empty() && std::ranges::all_of(columns, [](const Column* column) {
+      return column->is_time() && column->role.role == TimeRole::load && !column->is_filtered;
+    });
+  };
+  if (history.scenario == Scenario::duplicate_delivery && differs_only_in(difference, is_load_time))
+    return "a row that is delivered twice keeps the load time of its first delivery";
+  // A total or a watermark that the merge leaves out is a slip.
+  const auto is_kept = [&](const std::string& name) {
+    const Value* column = setup.chain.output().column(to_lower(name));
+    return column != nullptr && setup.model.keeps_first_value(to_lower(name)) &&
+           fold_behind(column) == nullptr && std::ranges::none_of(sources_of(name), &Column::is_filtered);
+  };
+  const auto changes_row = [](const Step& step) {
+    return step.kind == Step::Kind::update || step.change == Change::version ||
+           step.change == Change::deletion_mark;
+  };
+  if (std::ranges::none_of(history.steps, changes_row) && differs_only_in(difference, is_kept))
+    return fmt::format("`{}` stays as it was first loaded, as the merge leaves it out",
+                       difference.stale_columns().front());
+  return "";
 }
 
 HistoryResult unreal(std::string reason) {
@@ -119,6 +145,35 @@ std::optional<HistoryResult> HistoryChecker::recall(const History& history, Scru
   return checked;
 }
 
+std::optional<LastRun> HistoryChecker::last_run_of(const History& history) {
+  const ModelFacts& model = setup_.model;
+  // A hook that deletes rows may move the watermark before the select reads it.
+  if (model.write.is_microbatch || !model.deletions().empty()) return std::nullopt;
+  try {
+    reset();
+    std::optional<StoryScript> opening = std::exchange(opening_, std::nullopt);
+    std::optional<LastRun> run = play_until_last_run(history);
+    if (run) opening_ = std::move(opening);
+    return run;
+  } catch (const Skip&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<LastRun> HistoryChecker::play_until_last_run(const History& history) {
+  Story unused;
+  const std::vector<Step>& steps = history.steps;
+  for (auto change = steps.begin();;) {
+    const auto run = std::find_if(change, steps.end(), is_run);
+    inputs_.apply({change, run}, runner_.database(), unused);
+    change = run + 1;
+    const std::vector<Time> touched = inputs_.take_touched();
+    if (change == steps.end()) return runner_.foresee(run->time, touched);
+    if (runner_.backfill(run->time, run->time, touched, unused) || runner_.run(run->time, run->time, unused))
+      return std::nullopt;
+  }
+}
+
 void HistoryChecker::reset() {
   if (!opening_) {
     runner_.open();
@@ -174,8 +229,8 @@ std::optional<Tables> HistoryChecker::glance(Time now) {
 }
 
 Difference HistoryChecker::difference_in(const Tables& tables, Tolerance& tolerance) const {
-  if (std::optional<Difference> copies =
-          setup_.comparison.leeway.stamps_runs ? exact_copies(tables) : std::nullopt) {
+  const bool has_own_stamps = setup_.comparison.leeway.stamps_runs && !setup_.comparison.is_stamped_by_input;
+  if (std::optional<Difference> copies = has_own_stamps ? exact_copies(tables) : std::nullopt) {
     tolerance = {};
     return std::move(*copies);
   }
@@ -215,9 +270,7 @@ HistoryResult HistoryChecker::judge(const History& history, Scrutiny scrutiny, S
             .reason = "its full refresh gives other rows when the input is stored in another order",
             .help = "add a tie-breaker to each `order by`, and an order to each `first` or `any_value`"};
   }
-  std::string limit = history.limit;
-  if (history.scenario == Scenario::duplicate_delivery && differs_in_load_times(story.difference, setup_))
-    limit = "a row that is delivered twice keeps the load time of its first delivery";
+  std::string limit = history.limit.empty() ? limit_in(story.difference, history, setup_) : history.limit;
   return {.outcome = limit.empty() ? Outcome::broken : Outcome::limit,
           .reason = std::move(limit),
           .story = std::move(story)};

@@ -50,6 +50,9 @@ class HistoryChecker {
   /// table stays right. It does nothing before a history has been checked with `Scrutiny::always`.
   void rehearse(std::vector<History> histories);
 
+  /// Plays a history up to its last run. Nothing if that is not one select and one write.
+  std::optional<LastRun> last_run_of(const History& history);
+
  private:
   struct Rehearsed {
     History history;
@@ -58,6 +61,7 @@ class HistoryChecker {
 
   std::optional<HistoryResult> recall(const History& history, Scrutiny scrutiny);
   void reset();
+  std::optional<LastRun> play_until_last_run(const History& history);
   HistoryResult take_steps(const History& history, Scrutiny scrutiny);
   /// The table, and what a full refresh would select; nothing if that takes a rebuild.
   std::optional<Tables> glance(Time now);

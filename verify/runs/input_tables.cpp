@@ -13,16 +13,22 @@
 namespace tidemark::verify {
 namespace {
 
-Rows rows_of(const InputTable& table, const std::vector<InputRow>& rows) {
-  const InputColumns columns = stored_columns(table);
+Rows rows_of(const InputTable& table, const std::vector<InputRow>& rows, const InputColumns& columns) {
   Rows own;
-  for (const Column* column : columns) own.columns.push_back(column->name);
+  for (const Column* column : columns) own.columns.push_back(column->path());
   for (const InputRow& row : rows) {
     if (row.table != &table) continue;
     Row& cells = own.rows.emplace_back();
     for (const Column* column : columns) cells.push_back(stored_cell(*column, row.cells));
   }
   return own;
+}
+
+/// As a story shows them: with each member of a document as a column.
+Rows shown_rows_of(const InputTable& table, const std::vector<InputRow>& rows) {
+  InputColumns leaves = table.columns;
+  for (const Column* column : table.columns) std::erase(leaves, column->owner);
+  return rows_of(table, rows, leaves);
 }
 
 /// A condition that finds the row: on its key, unless a later version or a copy has that too.
@@ -134,10 +140,10 @@ Statements InputTables::statements_for(std::span<const Step> steps, Story& story
 
 void InputTables::insert(const std::vector<InputRow>& rows, Statements& statements, Story& story) {
   for (const InputTable& table : inputs_.tables) {
-    Rows own = rows_of(table, rows);
+    const Rows own = rows_of(table, rows, stored_columns(table));
     if (own.rows.empty()) continue;
     statements.push_back(insert_statement(table.name, own));
-    story.events.push_back(arrival_of(table, std::move(own)));
+    story.events.push_back(arrival_of(table, shown_rows_of(table, rows)));
   }
   for (const InputRow& row : rows) touch(row);
 }
@@ -147,7 +153,7 @@ void InputTables::update(const InputRow& row, Statements& statements, Story& sto
   if (stored->second.cells == row.cells) return;
   statements.push_back(update_statement(stored->second, row, condition_for(stored->second, rows_)));
   story.events.push_back({Event::Kind::update, fmt::format("a row of `{}` becomes", row.table->label),
-                          rows_of(*row.table, {row}), row.table->label});
+                          shown_rows_of(*row.table, {row}), row.table->label});
   stored->second = row;
 }
 
@@ -155,7 +161,7 @@ void InputTables::remove(size_t id, Statements& statements, Story& story) {
   const InputRow row = rows_.at(id);
   statements.push_back(fmt::format("delete from {}\nwhere {}", row.table->name, condition_for(row, rows_)));
   story.events.push_back({Event::Kind::remove, fmt::format("`{}` loses a row", row.table->label),
-                          rows_of(*row.table, {row}), row.table->label});
+                          shown_rows_of(*row.table, {row}), row.table->label});
   rows_.erase(id);
 }
 
@@ -164,7 +170,7 @@ void InputTables::reorder(Database& database, size_t turn) {
   for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) reversed.push_back(row->second);
   Statements statements;
   for (const InputTable& table : inputs_.tables) {
-    Rows own = rows_of(table, reversed);
+    Rows own = rows_of(table, reversed, stored_columns(table));
     if (own.rows.size() < 2) continue;
     std::rotate(own.rows.begin(), own.rows.begin() + static_cast<ptrdiff_t>(turn % own.rows.size()),
                 own.rows.end());

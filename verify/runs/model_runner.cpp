@@ -159,6 +159,22 @@ std::optional<Rows> ModelRunner::preview(Time now, Time run_date) {
   }
 }
 
+std::optional<LastRun> ModelRunner::foresee(Time now, const std::vector<Time>& times) {
+  std::vector<Time> past = setup_.schedule.is_run_for_dates() ? batches_of(times) : std::vector<Time>();
+  std::erase_if(past, [&](Time day) { return day >= std::chrono::floor<days>(now); });
+  if (past.size() > 1) return std::nullopt;
+  const RunContext due = context(now, past.empty() ? now : past.front());
+  set_clock(now);
+  are_views_stored_ = false;
+  const std::string select = scripts_for({Run::Kind::incremental, due}).select;
+  // The dates that a template prints are those of this run.
+  const Analyzer analyzer(environment_.projects.at(due), {});
+  return LastRun{.name = past.empty() ? "the last run" : "the run for " + format_date(past.front()),
+                 .stored = database_->query("select * from " + table_),
+                 .selected = database_->query(translated_select(setup_.emulation, select)),
+                 .filters = filters_with_values(analyzer.facts(setup_.model.node->id).front(), *database_)};
+}
+
 std::string ModelRunner::select_of_full_refresh(const RunContext& context) {
   if (const std::string* known = previews_.find(context)) return *known;
   const RenderMode mode =

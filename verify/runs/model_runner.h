@@ -10,6 +10,7 @@
 #include "compiler/plan/run.h"
 #include "verify/inputs/setup.h"
 #include "verify/runs/database.h"
+#include "verify/runs/last_run.h"
 #include "verify/runs/projects.h"
 #include "verify/runs/run_memo.h"
 #include "verify/verdict.h"
@@ -58,6 +59,9 @@ class ModelRunner {
   /// The rows that a full refresh would select, just after a run at that time. The table stays as it is, so
   /// no hook or contract has a say. Nothing if that select cannot be run alone.
   std::optional<Rows> preview(Time now, Time run_date);
+  /// What an incremental run at that time would find and select, or the run for a past date if new rows of
+  /// these `times` call for one. Nothing if they call for several. Throws a `Skip` if the select fails.
+  std::optional<LastRun> foresee(Time now, const std::vector<Time>& times);
   void drop_table();
   bool has_hooks() const { return has_hooks_; }
 

@@ -30,7 +30,7 @@ bool has_deletion_mark(const InputTable& table) {
 bool shows_lateness(const Column& time) {
   const InputTable& table = *time.table;
   if (table.rows_come_late || table.surely_has(TimeRole::load)) return true;
-  return (table.surely_has(TimeRole::change) || table.has_arrival_upstream) &&
+  return (table.surely_has(TimeRole::change) || table.arrival_upstream) &&
          time.role.role != TimeRole::creation;
 }
 
@@ -38,7 +38,7 @@ bool shows_lateness(const Column& time) {
 bool needs_lookback(const Column* filtered) {
   if (filtered->tracks_arrival()) return false;
   const InputTable& table = *filtered->table;
-  return !shows_lateness(*filtered) || (!table.surely_tracks_arrival() && !table.has_arrival_upstream);
+  return !shows_lateness(*filtered) || (!table.surely_tracks_arrival() && !table.arrival_upstream);
 }
 
 /// Whether a filter on arrival would cut the groups or the partitions that a run rebuilds.
@@ -90,6 +90,23 @@ bool refers_to_watched_row(const Column* column) {
     return other->table != column->table && other->table->is_watched &&
            !other->table->surely_has(TimeRole::change) && contains(other->table->keys, InputColumns{other});
   });
+}
+
+/// A block may be loaded late, but nothing short of a load time shows that a later one can come before it.
+bool comes_block_by_block(const InputTable* table) {
+  return !table->rows_come_late.is_declared() && !table->surely_has(TimeRole::load) &&
+         has_column(*table, [](const Column* column) {
+           return column->domain->numbering == Numbering::unix_time && column->has(Trait::arrives_together);
+         });
+}
+
+/// Whether an update could move only its times, as the model tells rows apart by all the rest.
+bool can_only_be_touched(const InputTable* table) {
+  const auto shows_update = [](const Column* column) {
+    return column->may_change || column->is_row_hash || column->is_filtered || column->marks_deletion();
+  };
+  return !has_column(*table, shows_update) &&
+         has_column(*table, [](const Column* column) { return column->is_held; });
 }
 
 /// A table that is filed by what may be the time of each load is most likely a log of loads.
@@ -159,7 +176,9 @@ bool AllowedChanges::keeps_first_versions() const {
   const auto is_said_to_change = [](const InputTable* table) {
     return table->rows_change && table->rows_change.is_declared();
   };
-  return setup_.model.only_inserts() && skips_stored_rows() &&
+  const bool takes_no_update =
+      setup_.model.only_inserts() || std::ranges::all_of(setup_.inputs.watched(), can_only_be_touched);
+  return takes_no_update && skips_stored_rows() &&
          std::ranges::none_of(setup_.inputs.watched(), is_said_to_change);
 }
 
@@ -244,10 +263,10 @@ Lateness AllowedChanges::lateness() const {
   if (is_unshown && filtered.empty() && skips_stored_rows())
     return {.why_none = "nothing shows that rows come late; if they do, declare `rows_come_late: true`"};
   const std::deque<Column>& columns = setup_.inputs.columns;
-  const bool may_come_first =
-      !keeps_first_seen && std::none_of(columns.begin(), columns.end(), [](const Column& column) {
-        return column.is_kept && column.is_business_time();
-      });
+  const bool may_come_first = !keeps_first_seen && std::ranges::none_of(watched, comes_block_by_block) &&
+                              std::none_of(columns.begin(), columns.end(), [](const Column& column) {
+                                return column.is_kept && column.is_business_time();
+                              });
   const bool keeps_order = std::ranges::any_of(
       filtered, [](const Column* column) { return !column->role.is_sure && !column->table->rows_come_late; });
   const std::optional<Duration> predicate = long_predicate();

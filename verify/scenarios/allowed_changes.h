@@ -32,7 +32,8 @@ class AllowedChanges {
   bool doubt_hides_late_rows() const;
   /// The model leaves out the rows that its table has, by an anti join or the like.
   bool skips_stored_rows() const;
-  /// It also only inserts, so it means to keep the first version of each row.
+  /// It also only inserts, or tells rows apart by all their values, so it means to keep the first version of
+  /// each row.
   bool keeps_first_versions() const;
 
   /// It stamps each row with its run, but adds one only for what differs from the rows that it has.

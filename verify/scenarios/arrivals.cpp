@@ -29,13 +29,23 @@ Times straggling_arrival(HistoryBuilder& builder) {
   return times;
 }
 
+bool is_of_kind(const InputTable& feed, NodeKind kind, const Inputs& inputs) {
+  return feed.scan->node && inputs.chain().graph().node(*feed.scan->node).kind == kind;
+}
+
 /// Inputs that count in the same blocks are written by one loader, block by block, and a seed by none.
 bool keeps_pace(const InputTable& feed, const Inputs& inputs) {
-  const std::optional<NodeId> node = feed.scan->node;
-  return (node && inputs.chain().graph().node(*node).kind == NodeKind::seed) ||
+  return is_of_kind(feed, NodeKind::seed, inputs) ||
          std::ranges::any_of(feed.columns, [](const Column* column) {
            return column->is_filtered && column->has(Trait::arrives_together);
          });
+}
+
+/// Nothing shows that of a model which cannot be read or reads no table. It may only define columns.
+bool surely_gets_rows(const InputTable& feed, const Inputs& inputs) {
+  const Table* rows = feed.scan->upstream;
+  return !is_of_kind(feed, NodeKind::model, inputs) ||
+         (rows != nullptr && rows->kind != Table::Kind::opaque && rows->has_input_rows);
 }
 
 }  // namespace
@@ -147,6 +157,7 @@ bool Scenarios::add_unusual_rows(HistoryBuilder& builder, const std::function<Ti
 /// Each feed's own times move forward, but one feed is behind the others.
 void Scenarios::add_lagging_feeds(std::vector<History>& histories) const {
   const std::vector<const InputTable*> feeds = inputs_.watched();
+  const auto gets_rows = [&](const InputTable* feed) { return surely_gets_rows(*feed, inputs_); };
   for (size_t i = 0; i < std::min(feeds.size(), most_inputs_tried); ++i) {
     RowRequest alone{.omitted = feeds};
     std::erase(alone.omitted, feeds[i]);
@@ -158,7 +169,8 @@ void Scenarios::add_lagging_feeds(std::vector<History>& histories) const {
                            fmt::format("`{}` is behind the other inputs", feeds[i]->label));
     builder.run();
     histories.push_back(builder.finish(Scenario::new_row, ""));
-    if (keeps_pace(*feeds[i], inputs_))
+    if (keeps_pace(*feeds[i], inputs_) || !gets_rows(feeds[i]) ||
+        std::ranges::none_of(alone.omitted, gets_rows))
       histories.back().limit = "an input that lags behind the others loses rows";
   }
 }

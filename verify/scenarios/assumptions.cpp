@@ -123,6 +123,8 @@ std::vector<std::string> AllowedChanges::assumptions() const {
       if (!fixed.empty()) add(fmt::format("no update to `{}` changes {}", table.label, names_of(fixed)));
     } else {
       (table.is_watched || gets_rows_alone(table) ? unchanging : lookups).push_back(&table);
+      if (!table.is_watched && contains(table.lookups, InputColumns()))
+        add(fmt::format("`{}` gains no rows", table.label));
     }
   }
   if (!unchanging.empty()) add(rows_of(unchanging) + " never change");

@@ -32,6 +32,17 @@ Histories Scenarios::reruns() const {
   return {histories};
 }
 
+History Scenarios::reruns_over_days() const {
+  HistoryBuilder builder(setup_, style_);
+  builder.run();
+  builder.rerun();
+  builder.wait(days(1));
+  builder.run();
+  History history = builder.finish(Scenario::rerun, "it runs again");
+  history.needs_effect = false;
+  return history;
+}
+
 /// Rows of one group lie on both sides of each window's start.
 History Scenarios::rerun_at_edges(const InputColumns& group) const {
   HistoryBuilder builder(setup_, style_);

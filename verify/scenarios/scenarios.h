@@ -20,6 +20,8 @@ class Scenarios {
 
   /// The first history of `rerun` and of `new_row` is the plainest.
   Histories histories_of(Scenario scenario) const;
+  /// For a model that reads no table.
+  History reruns_over_days() const;
   /// What lies beyond those changes, other than a tie.
   std::vector<History> limits() const;
 

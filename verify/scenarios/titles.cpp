@@ -24,7 +24,10 @@ std::string few_of(const InputColumns& columns) {
 }
 
 std::string row_with(const Column& column, const Cell& value) {
-  const auto shown = [](const Cell& cell) { return cell ? "`" + *cell + "`" : "null"; };
+  const auto shown = [](const Cell& cell) -> std::string {
+    if (!cell) return "null";
+    return cell->empty() ? "empty" : "`" + *cell + "`";
+  };
   // A value that is made up only to fail a test says less than the test does.
   const Domain& domain = *column.domain;
   const bool only_differs = value && domain.wanted.size() == 1 && !contains(domain.mentioned, *value);

@@ -5,10 +5,14 @@
 #include <algorithm>
 
 #include "compiler/bind/declared.h"
+#include "compiler/bind/types.h"
 #include "compiler/properties/window.h"
 #include "compiler/source/text.h"
+#include "verify/inputs/folds.h"
 #include "verify/runs/compare.h"
+#include "verify/runs/guards.h"
 #include "verify/scenarios/business_time.h"
+#include "verify/scenarios/titles.h"
 
 namespace tidemark::verify {
 namespace {
@@ -24,17 +28,45 @@ bool befalls(const Story& story, const InputTable& table, Event::Kind kind) {
                      [&](const Event& event) { return event.kind == kind && event.input == table.label; });
 }
 
+/// Its own load or change time, or else that of the same rows upstream.
+std::string clock_of(const InputTable& table) {
+  const Column* clock = arrival_time_of(table);
+  if (clock != nullptr) return fmt::format("it has the {} `{}`", name_of(clock->role.role), clock->name);
+  const std::optional<ArrivalTime>& upstream = table.arrival_upstream;
+  return upstream ? fmt::format("they have the {} `{}` upstream", name_of(upstream->role), upstream->name)
+                  : "";
+}
+
+std::string sign_of_lateness(const InputTable& table, const Schedule& schedule) {
+  if (std::string clock = clock_of(table); !clock.empty()) return clock;
+  if (schedule.is_run_for_dates()) return "the model can be run for a past date";
+  const Duration lookback = schedule.shortest_lookback.value_or(Duration());
+  return lookback > Duration() ? "the model's filter looks back " + titles::in_words(lookback) : "";
+}
+
 std::string premise(const InputTable& table, std::string_view deed, const Assumption& known,
-                    std::string_view key) {
+                    const std::string& sign, std::string_view key) {
   const std::string claim = fmt::format("rows of `{}` {}", table.label, deed);
   if (known.is_declared()) return fmt::format("{} ({})", claim, known.source());
-  const Column* clock = arrival_time_of(table);
-  const std::string evidence = known.basis == Basis::shown ? known.evidence
-                               : clock != nullptr
-                                   ? fmt::format("it has the {} `{}`", name_of(clock->role.role), clock->name)
-                                   : "";
+  const std::string& evidence =
+      known.basis == Basis::shown && !known.evidence.empty() ? known.evidence : sign;
   return fmt::format("{}{}; if they cannot, declare `{}: false` in its `meta.tidemark`", claim,
                      evidence.empty() ? "" : ", as " + evidence, key);
+}
+
+bool is_guessed_date(const Column* column) {
+  return column->is_filtered && column->domain->type == ValueType::date && column->format.empty() &&
+         column->value != nullptr && !inferred_type(*column->value).is_certain();
+}
+
+const Value* missing_stored_column(const ModelFacts& model) {
+  for (const Value* column : model.next_run->missing) {
+    const bool is_stored =
+        column->table != nullptr && column->table->has_stored_rows && !column->table->has_input_rows;
+    // Otherwise it is the alias before the column that names nothing.
+    if (is_stored && to_lower(column->site.text()).ends_with(column->name)) return column;
+  }
+  return nullptr;
 }
 
 /// Why the write does not find the stored copy of a row, if its key is the reason.
@@ -52,17 +84,6 @@ std::string cause_in_key(const Difference& difference, const ModelFacts& model) 
   return "";
 }
 
-/// Whether a select pairs each row of one table with all those of another.
-bool has_cross_join(const Table& select) {
-  const auto has_rows = [](const Member* member) {
-    return member->table->has_input_rows && !member->table->is_single_row() && member->table->arrays.empty();
-  };
-  return std::ranges::any_of(select.joins, [&](const Join& join) {
-    return join.kind == sql::JoinKind::cross && std::ranges::any_of(join.left, has_rows) &&
-           std::ranges::any_of(join.right, has_rows);
-  });
-}
-
 }  // namespace
 
 std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
@@ -70,20 +91,25 @@ std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
     return model.first_run->own_table != nullptr ? "its first run reads its own table, which is not there yet"
                                                  : "it is first built";
   }
-  for (const Value* column : model.next_run->missing) {
-    const bool is_stored =
-        column->table != nullptr && column->table->has_stored_rows && !column->table->has_input_rows;
-    // Otherwise it is the alias before the column that names nothing.
-    if (is_stored && to_lower(column->site.text()).ends_with(column->name))
-      return fmt::format("an incremental run reads `{}` from its table, which has no such column",
-                         column->name);
-  }
+  if (const Value* column = missing_stored_column(model))
+    return fmt::format("an incremental run reads `{}` from its table, which has no such column",
+                       column->name);
   for (const Setting& part : model.key) {
     // The select fails before the write can.
     if (model.next_run->missing.empty() && part.value != nullptr && part.value->kind == Value::Kind::missing)
       return fmt::format("it matches rows by `{}`, which is not one of its columns", part.configured.text);
   }
+  if (const ConfiguredColumn* column = unknown_update_column(model))
+    return fmt::format("its merge updates `{}`, which is not one of its columns", column->text);
   return "it runs incrementally";
+}
+
+std::string why_of_failure(const Story& story, const ModelFacts& model) {
+  const Value* column = missing_stored_column(model);
+  if (column == nullptr || story.title != cause_of_failure(model, /*is_first_run=*/false)) return "";
+  return fmt::format(
+      "the model selects no column called `{}`, so the engine looks for that name outside `{{{{ this }}}}`",
+      column->name);
 }
 
 std::string hidden_cause(const Story& story, const Inputs& inputs) {
@@ -111,14 +137,21 @@ std::string hidden_cause(const Story& story, const Inputs& inputs) {
   return "";
 }
 
-std::vector<std::string> premises_of(const Story& story, const Inputs& inputs) {
+std::vector<std::string> premises_of(const Story& story, const Inputs& inputs, const Schedule& schedule) {
   std::vector<std::string> premises;
   for (const InputTable& table : inputs.tables) {
     if (has_any(story, {Change::late_row, Change::late_sibling}) && table.is_watched &&
         has_business_time(&table) && befalls(story, table, Event::Kind::insert))
-      premises.push_back(premise(table, "can come late", table.rows_come_late, "rows_come_late"));
+      premises.push_back(premise(table, "can come late", table.rows_come_late,
+                                 sign_of_lateness(table, schedule), "rows_come_late"));
     if (befalls(story, table, Event::Kind::update))
-      premises.push_back(premise(table, "can change", table.rows_change, "rows_change"));
+      premises.push_back(premise(table, "can change", table.rows_change, clock_of(table), "rows_change"));
+    const auto date = std::ranges::find_if(table.columns, is_guessed_date);
+    if (has_any(story, {Change::same_day}) && date != table.columns.end() &&
+        befalls(story, table, Event::Kind::insert)) {
+      premises.push_back(fmt::format("`{}.{}` has no time of day; if it has, declare its `data_type`",
+                                     table.label, (*date)->name));
+    }
   }
   return premises;
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "verify/inputs/schedule.h"
 #include "verify/inputs/setup.h"
 #include "verify/verdict.h"
 
@@ -13,10 +14,13 @@ namespace tidemark::verify {
 /// For a run that fails whatever the rows. It follows "fails when".
 std::string cause_of_failure(const ModelFacts& model, bool is_first_run);
 
+/// Why an engine's message may seem to be about something else; empty if it is not likely to.
+std::string why_of_failure(const Story& story, const ModelFacts& model);
+
 /// What the model does that makes ordinary runs and rows go wrong; empty if the story says enough.
 std::string hidden_cause(const Story& story, const Inputs& inputs);
 
 /// Why verify takes the story's changes to be possible, and how to tell it that they are not.
-std::vector<std::string> premises_of(const Story& story, const Inputs& inputs);
+std::vector<std::string> premises_of(const Story& story, const Inputs& inputs, const Schedule& schedule);
 
 }  // namespace tidemark::verify

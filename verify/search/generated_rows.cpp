@@ -6,11 +6,14 @@
 #include <array>
 #include <functional>
 
+#include <map>
 #include "verify/scenarios/scenarios.h"
 #include "verify/search/causes.h"
+#include "verify/search/misreading.h"
 #include "verify/search/random_search.h"
 #include "verify/search/search.h"
 #include "verify/search/telling.h"
+#include "verify/search/why.h"
 #include "verify/skip.h"
 
 namespace tidemark::verify {
@@ -34,6 +37,7 @@ class Search {
       : setup_(setup), runner_(environment, setup) {}
 
   ModelVerdict run(size_t random_count) {
+    if (setup_.inputs.tables.empty()) return run_without_inputs();
     const RowStyle style = find_style();
     const Scenarios scenarios(setup_, style);
     rehearse(scenarios, style, random_count);
@@ -44,7 +48,7 @@ class Search {
     verdict_.scenarios.push_back(try_random(style, random_count));
     std::sort(verdict_.scenarios.begin(), verdict_.scenarios.end(),
               [](const ScenarioResult& a, const ScenarioResult& b) { return a.scenario < b.scenario; });
-    if (worst_) {
+    if (!untold_.empty()) {
       verdict_.outcome = Outcome::broken;
       tell_worst_story();
     } else if (const ScenarioResult* open = first_open_scenario()) {
@@ -60,6 +64,25 @@ class Search {
   }
 
  private:
+  /// Only the clock can change for a calendar, a constant or the empty shell of a table.
+  ModelVerdict run_without_inputs() {
+    History history = Scenarios(setup_, {}).reruns_over_days();
+    HistoryResult checked = runner_.run(history);
+    if (!checked.always_fails && setup_.schedule.doubt) throw Skip(*setup_.schedule.doubt);
+    if (checked.outcome == Outcome::broken) {
+      if (checked.always_fails) halt_at_failure(history, checked);
+      verdict_.scenarios = {note({std::move(history), std::move(checked.story)})};
+      verdict_.outcome = Outcome::broken;
+      tell_worst_story();
+      return std::move(verdict_);
+    }
+    if (checked.outcome != Outcome::holds && checked.gap != Gap::no_effect)
+      throw Skip(checked.reason, help::use_warehouse);
+    return {.outcome = Outcome::holds,
+            .scenarios = {{Scenario::rerun, Outcome::holds}},
+            .assumptions = {"only its own runs write to its table, as it reads no other"}};
+  }
+
   /// The first way to make rows with which the model has some, and passes its tests.
   RowStyle find_style() {
     try {
@@ -108,8 +131,11 @@ class Search {
       const bool is_plainest = &history == &found.histories.front();
       HistoryResult checked =
           scenario == Scenario::rerun && is_plainest ? plain_rerun_ : runner_.run(history);
-      if (scenario == Scenario::new_row && is_plainest && is_misread(checked)) return halt_as_misread();
       if (checked.outcome == Outcome::broken) {
+        if (scenario == Scenario::new_row && is_plainest) {
+          if (std::string reason = misreading_in(checked.story, setup_); !reason.empty())
+            return halt_as_misread(std::move(reason));
+        }
         if (checked.always_fails) halt_at_failure(history, checked);
         return note({std::move(history), std::move(checked.story)});
       }
@@ -137,7 +163,7 @@ class Search {
 
   std::string why_not_random() const {
     if (!halt_.empty()) return halt_;
-    if (worst_ && worst_->history.scenario != Scenario::empty_start) return "it is broken already";
+    if (untold_.size() > untold_.count(Scenario::empty_start)) return "it is broken already";
     if (setup_.schedule.context != std::chrono::days()) return "its window functions count on one row a day";
     return "";
   }
@@ -150,27 +176,9 @@ class Search {
     history.title = cause_of_failure(setup_.model, /*is_first_run=*/history.steps.size() == 1);
   }
 
-  ScenarioResult halt_as_misread() {
-    halt_ = "it does not load a row dated just before the run, so verify may have misread its filter";
+  ScenarioResult halt_as_misread(std::string reason) {
+    halt_ = std::move(reason);
     return {.scenario = Scenario::new_row, .reason = halt_, .help = std::string(help::own_rows)};
-  }
-
-  /// No model that works misses a plain new row by its clock. More likely the input's times are not as
-  /// guessed.
-  bool is_misread(const HistoryResult& checked) const {
-    const Schedule& schedule = setup_.schedule;
-    const std::vector<const Window*> windows = windows_of(setup_.model);
-    // However a time is read, `=` finds one instant of it, and a bound from the input itself leaves nothing.
-    const bool cannot_work = std::any_of(windows.begin(), windows.end(), [&](const Window* window) {
-      const InputColumns columns = setup_.inputs.passed_on_by(*window->input, Inputs::Through::choices);
-      const bool is_instant = columns.size() == 1 && columns[0]->domain->type == ValueType::timestamp &&
-                              columns[0]->grain == TimeUnit::none && columns[0]->role.is_sure;
-      return window->bound.anchor == Anchor::lookup ||
-             (is_instant && window->comparison == Comparison::equal);
-    });
-    return !cannot_work && schedule.follows_clock && !schedule.has_watermark &&
-           checked.outcome == Outcome::broken && checked.story.difference.extra == 0 &&
-           checked.story.failure.empty();
   }
 
   ScenarioResult note(Breakage breakage) {
@@ -178,17 +186,32 @@ class Search {
     if (std::ranges::count(breakage.history.steps, Change::unusual_row, &Step::change) > 1)
       breakage = shrink(breakage, setup_.schedule, runner_);
     Story story = told(breakage, setup_);
-    if (!verdict_.story || is_worse(story, *verdict_.story)) {
-      worst_ = std::move(breakage);
-      verdict_.story = story;
-    }
+    untold_.emplace(story.scenario, std::move(breakage));
     return {story.scenario, Outcome::broken, "", story};
   }
 
+  /// A story that is made shorter may do less harm, and so give way to another.
   void tell_worst_story() {
-    verdict_.story = told(shrink(*worst_, setup_.schedule, runner_), setup_);
-    std::ranges::find(verdict_.scenarios, verdict_.story->scenario, &ScenarioResult::scenario)->story =
-        verdict_.story;
+    for (;;) {
+      std::optional<Story>* worst = nullptr;
+      for (ScenarioResult& result : verdict_.scenarios) {
+        if (result.outcome == Outcome::broken && (worst == nullptr || is_worse(*result.story, **worst)))
+          worst = &result.story;
+      }
+      if (worst == nullptr) return;
+      verdict_.story = *worst;
+      const auto breakage = untold_.extract((*worst)->scenario);
+      if (breakage.empty()) return;
+      const Breakage shortest = shrink(breakage.mapped(), setup_.schedule, runner_);
+      *worst = told(shortest, setup_);
+      (*worst)->why = why(**worst, shortest.history);
+    }
+  }
+
+  std::string why(const Story& story, const History& history) {
+    if (!story.failure.empty()) return why_of_failure(story, setup_.model);
+    const std::optional<LastRun> run = runner_.checker().last_run_of(history);
+    return run ? why_of(story.difference, *run, setup_) : "";
   }
 
   void list_assumptions(const RowStyle& style) {
@@ -225,9 +248,9 @@ class Search {
   HistoryRunner runner_;
   ModelVerdict verdict_;
   HistoryResult plain_rerun_;
-  std::optional<Breakage> worst_;
-  std::vector<std::string> ruled_out_;  ///< The changes that gave rows which could not be real.
-  std::string halt_;                    ///< Why the remaining scenarios are not run.
+  std::map<Scenario, Breakage> untold_;  ///< Those that have not been made short.
+  std::vector<std::string> ruled_out_;   ///< The changes that gave rows which could not be real.
+  std::string halt_;                     ///< Why the remaining scenarios are not run.
 };
 
 }  // namespace

@@ -4,24 +4,21 @@
 
 #include <algorithm>
 
+#include "compiler/adapter/batch_time.h"
+#include "compiler/bind/predicates.h"
+#include "compiler/functions/units.h"
 #include "compiler/properties/window.h"
 #include "compiler/source/placeholder.h"
 #include "compiler/source/text.h"
-#include "compiler/sql/words.h"
+#include "verify/quoted_sql.h"
 
 namespace tidemark::verify {
 namespace {
 
 constexpr size_t most_filters = 2;
-constexpr size_t longest_filter = 240;
 
-/// In backticks and on one line, with the model's own table as the user writes it.
 std::string as_code(std::string_view sql, const ModelFacts& model) {
-  std::string text = sql::on_one_line(sql, model.graph->adapter().syntax);
-  text = replace_all(text, model.resolved->relation.text, "{{ this }}");
-  text = replace_all(replace_all(replace_all(text, "`", ""), "( ", "("), " )", ")");
-  if (text.size() > longest_filter) text = text.substr(0, text.rfind(' ', longest_filter)) + " …";
-  return "`" + text + "`";
+  return "`" + plain_sql(sql, model) + "`";
 }
 
 std::string listed(const std::vector<ConfiguredColumn>& parts, std::string_view separator,
@@ -33,8 +30,12 @@ std::string listed(const std::vector<ConfiguredColumn>& parts, std::string_view 
 
 bool picks_rows_of_run(const Condition& condition, const ModelFacts& model) {
   const auto is_of_it = [&](const Slice& slice) { return &slice.condition() == &condition; };
-  return condition.is_incremental_only || excludes_stored(condition) ||
-         std::ranges::any_of(model.slices, is_of_it);
+  if (excludes_stored(condition) || std::ranges::any_of(model.slices, is_of_it)) return true;
+  // The others say which stored rows are read back, or how they are joined.
+  const bool joins_stored = condition.clause == Clause::on && condition.test != nullptr &&
+                            is_equality(*condition.test) && condition.test->reads.stored;
+  return condition.is_incremental_only && !joins_stored &&
+         (condition.table->has_input_rows || !condition.table->has_stored_rows);
 }
 
 /// As the condition of a subquery is, or half of a `between`.
@@ -51,7 +52,9 @@ bool has_date_of_run(const Condition& condition) {
   bool has = std::ranges::any_of(
       windows_of(condition), [](const Window& window) { return window.bound.anchor == Anchor::parameter; });
   walk({condition.test}, [&](const Value& value) {
-    has |= value.is(sql::ExprKind::string) && value.reads.clock;
+    has |= value.is(sql::ExprKind::string) &&
+           (value.reads.clock ||
+            (value.reads.parameter && !condition.test->reads.stored && parse_time(value.expr->name)));
     return value.is_column() ? Next::skip : Next::enter;
   });
   return has;
@@ -62,7 +65,8 @@ std::string filter_in_words(const Condition& condition, const ModelFacts& model)
   if (condition.test == nullptr) return "that its table lacks";
   const Site& site = condition.test->site;
   const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
-  return "where " + as_code(is_open ? site.span().text() : site.text(), model);
+  return fmt::format("where `{}`",
+                     is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));
 }
 
 std::string selection_of(const ModelFacts& model) {
@@ -84,6 +88,21 @@ std::string selection_of(const ModelFacts& model) {
                      : "");
 }
 
+std::string_view partition_in_words(const Write& write) {
+  const bool is_period = write.partition_by.size() == 1 && write.partition_by.front().grain != TimeUnit::none;
+  return is_period ? name_of(write.partition_by.front().grain) : "partition";
+}
+
+std::string updated_columns_of(const ModelFacts& model) {
+  constexpr size_t most_named = 4;
+  const Write& write = model.write;
+  if (!write.exclude_columns.empty())
+    return ", and never updates " + listed(write.exclude_columns, ", ", model);
+  if (write.update_columns.empty()) return "";
+  if (write.update_columns.size() > most_named) return ", and updates only its `merge_update_columns`";
+  return ", and updates only " + listed(write.update_columns, ", ", model);
+}
+
 std::string write_of(const ModelFacts& model) {
   const Write& write = model.write;
   const std::string key = listed(write.key, ", ", model);
@@ -96,8 +115,8 @@ std::string write_of(const ModelFacts& model) {
     case WriteEffect::replaces_groups: return "replaces every stored row that has the same " + key + among;
     case WriteEffect::replaces_partitions:
       if (!write.static_partitions.empty()) return "replaces the partitions that its config lists";
-      return "replaces each whole partition of " + listed(write.partition_by, ", ", model) +
-             " that they are in";
+      return fmt::format("replaces each whole {} of {} that they are in", partition_in_words(write),
+                         listed(write.partition_by, ", ", model));
     case WriteEffect::replaces_window:
       if (write.predicates.empty()) return "replaces that range of its table";
       return "replaces the stored rows where " + listed(write.predicates, " and ", model);
@@ -122,7 +141,8 @@ std::string deletions_of(const ModelFacts& model) {
 
 std::string method_of(const ModelFacts& model) {
   if (model.output == nullptr) return "";
-  return selection_of(model) + ", and " + write_of(model) + merge_condition_of(model) + deletions_of(model);
+  return selection_of(model) + ", and " + write_of(model) + merge_condition_of(model) +
+         updated_columns_of(model) + deletions_of(model);
 }
 
 }  // namespace tidemark::verify

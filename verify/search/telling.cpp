@@ -5,6 +5,8 @@
 #include <set>
 #include <span>
 #include "compiler/source/text.h"
+#include "verify/inputs/folds.h"
+#include "verify/scenarios/business_time.h"
 #include "verify/search/causes.h"
 #include "verify/search/method.h"
 
@@ -105,43 +107,69 @@ void give_title(Story& story, const History& history) {
   story.title = join(titles, ", and ");
 }
 
-void find_decisive_columns(Story& story, const History& history, const ModelSetup& setup) {
-  const auto add = [&](const Column* column) {
-    while (column->owner != nullptr) column = column->owner;
-    add_once(story.decisive, column->name);
-  };
-  for (const Column& column : setup.inputs.columns) {
-    if (column.is_filtered || (column.marks_deletion() && contains(story.changes, Change::deletion_mark)))
-      add(&column);
-  }
-  for (const Step& step : history.steps) {
-    for (const Domain* domain : step.chosen) std::ranges::for_each(domain->columns, add);
-  }
+/// Those from which the first wrong value of a stale row is computed, or by which that row is picked.
+InputColumns sources_of_stale_value(const Story& story, const ModelSetup& setup) {
   const std::vector<std::string> stale = story.difference.stale_columns();
-  if (!stale.empty())
-    std::ranges::for_each(setup.inputs.feeding({setup.chain.output().column(to_lower(stale.front()))}), add);
+  if (stale.empty()) return {};
+  InputColumns sources = setup.inputs.feeding({setup.chain.output().column(to_lower(stale.front()))});
+  for (const Value* ranking : rankings_of(setup.model)) {
+    for (Column* column : setup.inputs.feeding(ranking->order)) add_once(sources, column);
+  }
+  return sources;
 }
 
-/// The inputs that the model watches, that a step is about, or from which a wrong value or a key comes.
+/// The inputs that the model watches, that a step is about, from which a wrong value comes, or that multiply
+/// the rows. If none of them says which row of the model is meant, those of the key are added.
 std::set<std::string> leading_inputs(const Story& story, const History& history, const ModelSetup& setup) {
   std::set<std::string> labels;
   for (const InputTable* table : setup.inputs.watched()) labels.insert(table->label);
   const auto is_watched = [](const InputRow& row) { return row.table->is_watched; };
   for (const Step& step : history.steps) {
+    if (step.change == Change::unusual_row) labels.insert(step.chosen.front()->columns.front()->table->label);
     if (step.kind == Step::Kind::insert && std::ranges::any_of(step.rows, is_watched)) continue;
     for (const InputRow& row : step.rows) labels.insert(row.table->label);
   }
-  Values telling = setup.model.key_values();
-  if (const std::vector<std::string> stale = story.difference.stale_columns(); !stale.empty())
-    telling.push_back(setup.chain.output().column(to_lower(stale.front())));
-  for (const Column* column : setup.inputs.feeding(telling)) labels.insert(column->table->label);
+  for (const Column* column : sources_of_stale_value(story, setup)) labels.insert(column->table->label);
+  for (const Table& select : setup.model.next_run->tables) {
+    if (story.difference.missing == 0 || !has_cross_join(select)) continue;
+    for (const Join& join : select.joins) {
+      if (join.kind != sql::JoinKind::cross || join.right.empty()) continue;
+      for (const Table* scan : setup.chain.inputs_beneath(*join.right.front()->table))
+        labels.insert(scan->label);
+    }
+  }
+  const InputColumns key = setup.inputs.feeding(setup.model.key_values());
+  if (std::ranges::none_of(key, [&](const Column* part) { return labels.contains(part->table->label); })) {
+    for (const Column* part : key) labels.insert(part->table->label);
+  }
   return labels;
 }
 
-void mark_asides(Story& story, const History& history, const ModelSetup& setup) {
-  const std::set<std::string> leading = leading_inputs(story, history, setup);
-  for (Event& event : story.events)
-    event.is_aside = event.kind == Event::Kind::insert && !leading.contains(event.input);
+/// A table has room for only a few, so no one kind may take it all.
+void find_decisive_columns(Story& story, const History& history, const ModelSetup& setup,
+                           const std::set<std::string>& leading) {
+  constexpr size_t first_sources = 2;
+  const auto add = [&](const Column* column) { add_once(story.decisive, column->path()); };
+  for (const Column& column : setup.inputs.columns) {
+    if (column.is_filtered || (column.marks_deletion() && contains(story.changes, Change::deletion_mark)))
+      add(&column);
+  }
+  const InputColumns sources = sources_of_stale_value(story, setup);
+  std::ranges::for_each(std::span(sources).first(std::min(sources.size(), first_sources)), add);
+  for (const Step& step : history.steps) {
+    const Column* clock =
+        step.kind == Step::Kind::update ? arrival_time_of(*step.rows.front().table) : nullptr;
+    if (clock != nullptr) add(clock);
+    for (const Domain* domain : step.chosen) std::ranges::for_each(domain->columns, add);
+  }
+  std::ranges::for_each(sources, add);
+  for (const Column& column : setup.inputs.columns) {
+    const auto links_it = [&](const Column* other) {
+      return other->table != column.table && leading.contains(other->table->label);
+    };
+    if (leading.contains(column.table->label) && std::ranges::any_of(column.domain->columns, links_it))
+      add(&column);
+  }
 }
 
 }  // namespace
@@ -151,9 +179,11 @@ Story told(const Breakage& breakage, const ModelSetup& setup) {
   give_title(story, breakage.history);
   if (const std::string cause = hidden_cause(story, setup.inputs); !cause.empty())
     story.title += ", as " + cause;
-  find_decisive_columns(story, breakage.history, setup);
-  story.premises = premises_of(story, setup.inputs);
-  mark_asides(story, breakage.history, setup);
+  story.premises = premises_of(story, setup.inputs, setup.schedule);
+  const std::set<std::string> leading = leading_inputs(story, breakage.history, setup);
+  find_decisive_columns(story, breakage.history, setup, leading);
+  for (Event& event : story.events)
+    event.is_aside = event.kind == Event::Kind::insert && !leading.contains(event.input);
   if (std::ranges::count(story.events, Event::Kind::run, &Event::kind) > 1)
     story.method = method_of(setup.model);
   return story;

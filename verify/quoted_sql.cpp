@@ -1,0 +1,31 @@
+#include "verify/quoted_sql.h"
+
+#include "compiler/source/text.h"
+#include "compiler/sql/words.h"
+
+namespace tidemark::verify {
+namespace {
+
+constexpr size_t longest_quote = 200;
+
+}  // namespace
+
+std::string plain_sql(std::string_view sql, const ModelFacts& model) {
+  std::string text = sql::on_one_line(sql, model.graph->adapter().syntax);
+  text = replace_all(text, model.resolved->relation.text, "{{ this }}");
+  for (const Table* scan : model.next_run->scans) {
+    if (scan->input != nullptr && !scan->is_this && !scan->input->relation.text.empty())
+      text = replace_all(text, scan->input->relation.text, scan->label);
+  }
+  text = replace_all(replace_all(replace_all(text, "`", ""), "( ", "("), " )", ")");
+  return text.size() > longest_quote ? text.substr(0, text.rfind(' ', longest_quote)) + " …" : text;
+}
+
+std::string shortest_sql(const Site& site, const ModelFacts& model) {
+  std::string rendered = plain_sql(site.text(), model);
+  std::string written = plain_sql(site.span().text(), model);
+  const bool is_long = rendered.size() > longest_quote * 3 / 4;
+  return is_long && !written.empty() && written.size() < rendered.size() ? written : rendered;
+}
+
+}  // namespace tidemark::verify

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compiler/facts/facts.h"
+
+/// A model's SQL, as a story quotes it.
+namespace tidemark::verify {
+
+/// On one line and not too long, with the tables as the user calls them.
+std::string plain_sql(std::string_view sql, const ModelFacts& model);
+
+/// The same, but from the model's file where a macro makes much of little.
+std::string shortest_sql(const Site& site, const ModelFacts& model);
+
+}  // namespace tidemark::verify
