@@ -54,6 +54,33 @@ std::vector<std::string> Difference::stale_columns() const {
   return stale;
 }
 
+const Row* Difference::counterpart_of(const Line& line) const {
+  if (line.kind == Kind::stale) return &line == &lines.back() ? nullptr : &std::next(&line)->row;
+  if (line.kind == Kind::expected) return &line == &lines.front() ? nullptr : &std::prev(&line)->row;
+  if (line.kind == Kind::duplicated) return nullptr;
+  const Row* best = nullptr;
+  size_t most = columns.size() / 2;
+  for (const Line& other : lines) {
+    if (other.kind != (line.kind == Kind::extra ? Kind::missing : Kind::extra)) continue;
+    size_t alike = 0;
+    for (size_t column = 0; column < columns.size(); ++column)
+      alike += line.row[column] == other.row[column] ? 1 : 0;
+    if (alike <= most) continue;
+    most = alike;
+    best = &other.row;
+  }
+  return best;
+}
+
+std::string Difference::first_wrong_column() const {
+  if (const std::vector<std::string> stale = stale_columns(); !stale.empty()) return stale.front();
+  const auto extra = std::ranges::find(lines, Kind::extra, &Line::kind);
+  const Row* due = extra != lines.end() ? counterpart_of(*extra) : nullptr;
+  if (due == nullptr) return "";
+  const auto cell = std::ranges::mismatch(*due, extra->row).in1;
+  return cell != due->end() ? columns[static_cast<size_t>(cell - due->begin())] : "";
+}
+
 bool Story::is_inevitable() const { return likelihood_of(*this) <= Likelihood::every_load; }
 
 bool is_worse(const Story& story, const Story& other) {

@@ -83,6 +83,11 @@ struct Difference {
   bool has(Kind kind) const;
   /// Those in which a stale row differs from the expected one.
   std::vector<std::string> stale_columns() const;
+  /// The row that a wrong one stands in place of, or the reverse; null if there is none. With no key to pair
+  /// them, it is the one that agrees in the most columns, and in more than half.
+  const Row* counterpart_of(const Line& line) const;
+  /// The first in which a wrong row differs from its counterpart; empty if none has one.
+  std::string first_wrong_column() const;
 };
 
 std::string_view name_of(Difference::Kind kind);

@@ -82,7 +82,7 @@ void add_omission(Names& lines, const std::string& what, const Palette& palette)
   lines.push_back(palette.paint(Colour::blue, "not shown:") + " " + what);
 }
 
-/// A line of a difference, with the other one of its pair if it is stale or expected.
+/// A line of a difference, with its counterpart if it has one.
 struct PairedLine {
   Difference::Kind kind;
   const verify::Row* row;
@@ -91,20 +91,13 @@ struct PairedLine {
   bool differs_in(size_t column) const { return row->at(column) != other->at(column); }
 };
 
-std::vector<PairedLine> lines_to_show(const std::vector<Difference::Line>& lines) {
+std::vector<PairedLine> lines_to_show(const Difference& difference) {
   std::vector<PairedLine> shown;
   std::map<Difference::Kind, size_t> seen;
-  // With no key to pair them, they may still differ in only one column.
-  const bool is_one_for_one = lines.size() == 2 && lines[0].kind == Difference::Kind::extra &&
-                              lines[1].kind == Difference::Kind::missing;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const Difference::Kind kind = lines[i].kind;
-    if (++seen[kind] > max_rows_of_a_kind) continue;
-    size_t other = i;
-    if (kind == Difference::Kind::stale && i + 1 < lines.size()) other = i + 1;
-    if (kind == Difference::Kind::expected && i > 0) other = i - 1;
-    if (is_one_for_one) other = 1 - i;
-    shown.push_back({kind, &lines[i].row, &lines[other].row});
+  for (const Difference::Line& line : difference.lines) {
+    if (++seen[line.kind] > max_rows_of_a_kind) continue;
+    const verify::Row* other = difference.counterpart_of(line);
+    shown.push_back({line.kind, &line.row, other != nullptr ? other : &line.row});
   }
   return shown;
 }
@@ -201,7 +194,7 @@ Names draw_event_rows(const verify::Story& story, const verify::Event& event, co
 Names draw_difference(const Difference& difference, const Names& key, const Names& decisive,
                       const Palette& palette) {
   if (difference.lines.empty() || difference.columns.empty()) return {};
-  const std::vector<PairedLine> shown = lines_to_show(difference.lines);
+  const std::vector<PairedLine> shown = lines_to_show(difference);
   Grid grid = lay_out(
       difference_columns(difference.columns, shown, key, decisive_among(difference.columns, decisive)),
       palette);

@@ -248,6 +248,11 @@ ComparisonRules comparison_of(const Inputs& inputs, const Schedule& schedule) {
   read_key(comparison, inputs);
   excuse_old_rows(comparison.leeway, inputs);
   excuse_run_counters(comparison.leeway, model);
+  // With no input, a constant that differs between the branches is no label of the run, but the data.
+  std::erase_if(comparison.leeway.run_columns, [&](const std::string& name) {
+    const Value* column = model.output->column(name);
+    return inputs.tables.empty() && column != nullptr && is_fixed(*column);
+  });
   comparison.is_gated_by_clock =
       std::ranges::any_of(model.next_run->conditions,
                           [&](const Condition* condition) { return is_gate(condition, comparison.leeway); });

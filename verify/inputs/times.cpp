@@ -22,6 +22,16 @@ void give_role(Column& column, const std::vector<Origin>& origins) {
   }
 }
 
+/// `%Y%m` holds no day.
+TimeUnit grain_of_format(std::string_view format) {
+  const auto has = [&](std::string_view letters) {
+    return std::ranges::any_of(letters,
+                               [&](char letter) { return format.find(letter) != std::string_view::npos; });
+  };
+  if (has("dejFsHI")) return TimeUnit::none;
+  return has("mbB") ? TimeUnit::month : TimeUnit::year;
+}
+
 TimeUnit grain_of(const Column& column) {
   switch (column.domain->numbering) {
     case Numbering::unix_time: return TimeUnit::none;
@@ -34,6 +44,7 @@ TimeUnit grain_of(const Column& column) {
   TimeUnit grain =
       column.value != nullptr ? tidemark::grain_of(*column.value).value_or(TimeUnit::none) : TimeUnit::none;
   if (grain_by_name(column.name) != TimeUnit::day) grain = std::max(grain, grain_by_name(column.name));
+  if (!column.format.empty()) grain = std::max(grain, grain_of_format(column.format));
   // Midnights are right for a date and for a timestamp.
   const bool is_daily = column.domain->type == ValueType::date || column.domain->type == ValueType::some_time;
   return is_daily ? std::max(grain, TimeUnit::day) : grain;

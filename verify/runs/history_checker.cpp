@@ -252,6 +252,9 @@ HistoryResult HistoryChecker::judge(const History& history, Scrutiny scrutiny, S
   if (scrutiny == Scrutiny::always) control_ = {history, tables};
   story.difference = difference_in(tables, tolerance);
   const bool differs = !story.difference.lines.empty();
+  // Rows that no full refresh makes anything of are most likely not what the model expects.
+  if (tables.full_refresh.rows.empty() && first_table_.rows.empty() && !setup_.inputs.tables.empty())
+    return judge_agreement(history, tables.full_refresh);
   const bool is_doubtful = differs && history.limit.empty() && lies_in_stand_ins(tables, tolerance, setup_);
   if (differs && !is_doubtful && scrutiny == Scrutiny::none)
     return {.outcome = Outcome::broken, .story = std::move(story)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/bind/declared.h"
+#include "compiler/bind/predicates.h"
 #include "compiler/bind/types.h"
 #include "compiler/properties/window.h"
 #include "compiler/source/text.h"
@@ -73,7 +74,7 @@ const Value* missing_stored_column(const ModelFacts& model) {
 std::string cause_in_key(const Difference& difference, const ModelFacts& model) {
   const auto copy =
       std::ranges::find(difference.lines, Difference::Kind::duplicated, &Difference::Line::kind);
-  if (copy == difference.lines.end() || !model.updates_by_key()) return "";
+  if (copy == difference.lines.end() || difference.missing > 0 || !model.updates_by_key()) return "";
   for (const Setting& part : model.key) {
     if (part.value != nullptr && (part.value->reads.clock || part.value->reads.random))
       return fmt::format("each run gives it a new `{}`", part.configured.text);
@@ -116,6 +117,12 @@ std::string hidden_cause(const Story& story, const Inputs& inputs) {
   const ModelFacts& model = inputs.chain().model();
   if (!story.failure.empty() || story.scenario == Scenario::null_key) return "";
   if (std::string cause = cause_in_key(story.difference, model); !cause.empty()) return cause;
+  for (const Table& table : model.rebuild->tables) {
+    const double limit = table.limit != nullptr ? number_of(*table.limit).value_or(0) : 0;
+    if (limit > 1 && limit == static_cast<double>(story.difference.full_refresh_rows) &&
+        story.difference.extra > 0)
+      return fmt::format("a full refresh stops at its `limit {}`", story.difference.full_refresh_rows);
+  }
   if (!story.is_inevitable()) return "";
   const auto is_kept = [](const Difference::Line& line) { return line.kind == Difference::Kind::extra; };
   const auto is_on_every_run = [](const Slice& slice) { return !slice.condition().is_incremental_only; };

@@ -47,6 +47,15 @@ bool is_part_of(const Condition& part, const Condition& whole) {
          inner.range.end <= outer.range.end && inner.unit == outer.unit;
 }
 
+/// A `between` is two conditions, and the second is written over both.
+const Condition& whole_of(const Condition& half) {
+  const auto completes_it = [&](const Condition& other) {
+    return is_part_of(half, other) && other.test->site.range.begin == half.test->site.range.begin;
+  };
+  const auto whole = std::ranges::find_if(half.table->conditions, completes_it);
+  return whole != half.table->conditions.end() ? *whole : half;
+}
+
 /// Whether the template prints a date into it that each run has anew.
 bool has_date_of_run(const Condition& condition) {
   bool has = std::ranges::any_of(
@@ -63,7 +72,8 @@ bool has_date_of_run(const Condition& condition) {
 /// What follows "the rows".
 std::string filter_in_words(const Condition& condition, const ModelFacts& model) {
   if (condition.test == nullptr) return "that its table lacks";
-  const Site& site = condition.test->site;
+  if (excludes_stored(condition) && condition.test->is(sql::ExprKind::is_null)) return "that its table lacks";
+  const Site& site = whole_of(condition).test->site;
   const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
   return fmt::format("where `{}`",
                      is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));

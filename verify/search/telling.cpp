@@ -13,6 +13,8 @@
 namespace tidemark::verify {
 namespace {
 
+constexpr size_t most_sources_shown = 3;
+
 template <typename T>
 void add_once(std::vector<T>& items, const T& item) {
   if (!contains(items, item)) items.push_back(item);
@@ -109,9 +111,9 @@ void give_title(Story& story, const History& history) {
 
 /// Those from which the first wrong value of a stale row is computed, or by which that row is picked.
 InputColumns sources_of_stale_value(const Story& story, const ModelSetup& setup) {
-  const std::vector<std::string> stale = story.difference.stale_columns();
-  if (stale.empty()) return {};
-  InputColumns sources = setup.inputs.feeding({setup.chain.output().column(to_lower(stale.front()))});
+  const std::string wrong = story.difference.first_wrong_column();
+  if (wrong.empty()) return {};
+  InputColumns sources = setup.inputs.feeding({setup.chain.output().column(to_lower(wrong))});
   for (const Value* ranking : rankings_of(setup.model)) {
     for (Column* column : setup.inputs.feeding(ranking->order)) add_once(sources, column);
   }
@@ -129,7 +131,11 @@ std::set<std::string> leading_inputs(const Story& story, const History& history,
     if (step.kind == Step::Kind::insert && std::ranges::any_of(step.rows, is_watched)) continue;
     for (const InputRow& row : step.rows) labels.insert(row.table->label);
   }
-  for (const Column* column : sources_of_stale_value(story, setup)) labels.insert(column->table->label);
+  // A value that a union of many lookups may give is not explained by showing them all.
+  const size_t most = labels.size() + most_sources_shown;
+  for (const Column* column : sources_of_stale_value(story, setup)) {
+    if (labels.size() < most) labels.insert(column->table->label);
+  }
   for (const Table& select : setup.model.next_run->tables) {
     if (story.difference.missing == 0 || !has_cross_join(select)) continue;
     for (const Join& join : select.joins) {

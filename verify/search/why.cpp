@@ -14,12 +14,34 @@ namespace {
 
 using Kind = Difference::Kind;
 
+/// Whether a filter other than a window reads the table, so that the windows may not be what drops a row.
+bool compares_with_stored_rows(const ModelFacts& model) {
+  return std::ranges::any_of(model.filters, [](const Filter& filter) {
+    const Condition& condition = *filter.condition;
+    return windows_of(condition).empty() && condition.clause != Clause::on &&
+           (condition.test == nullptr || condition.test->reads.stored);
+  });
+}
+
+/// `at > (select max(at) from {{ this }} where id = …)`, with nothing to fall back on.
+bool has_bare_watermark_per_group(const ModelFacts& model) {
+  return std::ranges::any_of(model.slices, [](const Slice& slice) {
+    if (slice.window->limit == nullptr) return false;
+    const Value& limit = *slice.window->limit;
+    return slice.window->bound.is_per_group && limit.kind == Value::Kind::subquery &&
+           limit.target != nullptr && limit.target->is_aggregate() && !has_other_way(slice.condition());
+  });
+}
+
 class Explainer {
  public:
   Explainer(const Difference& difference, const LastRun& run, const ModelSetup& setup)
       : difference_(difference), run_(run), setup_(setup) {}
 
   std::string explain() const {
+    const auto extra = std::ranges::find(difference_.lines, Kind::extra, &Difference::Line::kind);
+    const Row* due = extra != difference_.lines.end() ? difference_.counterpart_of(*extra) : nullptr;
+    if (due != nullptr && !difference_.has(Kind::stale)) return of_stale(extra->row, *due);
     for (const Kind kind : {Kind::stale, Kind::missing, Kind::extra, Kind::duplicated}) {
       const auto line = std::ranges::find(difference_.lines, kind, &Difference::Line::kind);
       if (line == difference_.lines.end()) continue;
@@ -51,11 +73,12 @@ class Explainer {
   /// "the last run filters on `…`, and " before what it then does.
   std::string run_that(std::string_view deed) const {
     if (run_.filters.empty()) return fmt::format("{} {}", run_.name, deed);
-    return fmt::format("{} filters on {}, and {}", run_.name, join(run_.filters, " and on "), deed);
+    return fmt::format("{} filters on {}{}, and {}", run_.name, join(run_.filters, " and on "),
+                       compares_with_stored_rows(setup_.model) ? " and on what its table has" : "", deed);
   }
 
   std::string of_stale(const Row& stale, const Row& expected) const {
-    const std::string column = difference_.stale_columns().front();
+    const std::string column = difference_.first_wrong_column();
     const Value* value = setup_.chain.output().column(to_lower(column));
     const Value* fold = fold_behind(value);
     if (has(run_.selected, stale)) return of_wrong_value(column, value, fold);
@@ -65,7 +88,7 @@ class Explainer {
     if (has(run_.selected, expected))
       return fmt::format("{} selects the expected row, but its write leaves `{}` wrong", run_.name, column);
     if (is_selected || !has(run_.stored, stale)) return of_wrong_value(column, value, fold);
-    const std::string text = run_that("does not select the stale row again");
+    const std::string text = run_that("does not select the stored row again");
     return fold == nullptr ? text
                            : fmt::format("{}, though `{}` depends on other rows by `{}`", text, column,
                                          shortest_sql(fold->site, setup_.model));
@@ -92,12 +115,17 @@ class Explainer {
     if (has(run_.selected, row) && difference_.missing > run_.selected.rows.size()) return "";
     if (has(run_.selected, row))
       return run_.name + " selects the missing row, but its write does not keep it";
-    if (!has(run_.stored, row)) {
+    if (!has(run_.stored, row) || setup_.model.only_inserts()) {
       const bool shares_key = setup_.model.write.effect == WriteEffect::merges && selects_key_of(row) &&
                               has_key_of(run_.stored, row);
       if (shares_key)
         return "a full refresh has several rows with the missing row's key, and a merge keeps one";
-      return run_that("does not select the missing row");
+      const bool is_new_group = run_.filters.empty() && !setup_.comparison.key.empty() &&
+                                !has_key_of(run_.stored, row) && has_bare_watermark_per_group(setup_.model);
+      return run_that(
+          is_new_group
+              ? "does not select the missing row; the watermark is null for a group that the table lacks"
+              : "does not select the missing row");
     }
     return run_that(selects_key_of(row)
                         ? "replaces the missing row with another that has the same key"
