@@ -50,6 +50,14 @@ std::pair<const Origin*, const Origin*> unioned_inputs(Prover& prover, const std
   return {};
 }
 
+bool has_untraced_arms(const std::vector<Origin>& origins) {
+  const auto is_untraced = [](const Origin& origin) {
+    return origin.union_column != nullptr && origin.value->kind == Value::Kind::unknown &&
+           origin.value->reads.row;
+  };
+  return std::ranges::count_if(origins, is_untraced) > 1;
+}
+
 bool is_filtered_by(const ModelFacts& model, const Origin& origin, const Bound& bound) {
   return std::any_of(model.slices.begin(), model.slices.end(), [&](const Slice& slice) {
     const Bound& other = slice.window->bound;
@@ -91,6 +99,9 @@ void check_watermarks_are_own(Prover& prover) {
     const Value* stored = model.output->column(bound.source->name);
     if (stored == nullptr || !seen.insert(bound.source).second) continue;
     const std::vector<Origin> origins = origins_of(*stored);
+    if (has_untraced_arms(origins))
+      prover.doubt(slice.window->test->site,
+                   "several arms of a union may share this watermark, and whose times they are is not known");
     const auto [first, second] = unioned_inputs(prover, origins);
     if (first == nullptr || !is_filtered_by(model, *first, bound) || !is_filtered_by(model, *second, bound))
       continue;

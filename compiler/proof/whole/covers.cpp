@@ -20,13 +20,18 @@ std::vector<const Condition*> limits_met_by(const Feed& feed) {
   return conditions;
 }
 
+/// `block_time` and `block_month`
+bool name_one_moment(std::string_view a, std::string_view b) {
+  return a == b || (!stem_of(a).empty() && stem_of(a) == stem_of(b));
+}
+
 /// A window on another time than the cut's may well pass only the groups that are whole. Not so where the cut
 /// picks rows by their arrival, as a group of any age can gain one.
 bool may_pick_whole_groups(const Cut& cut, const Condition& condition) {
   const Window* cutting = cut.limit.window();
   const Window* other = Limit{&condition}.window();
   if (cutting == nullptr || other == nullptr || !condition.is_incremental_only) return false;
-  return describe(filtered_column(*other)) != describe(filtered_column(*cutting)) &&
+  return !name_one_moment(filtered_column(*other).name, filtered_column(*cutting).name) &&
          !role_of(*cutting->input).tracks_arrival();
 }
 

@@ -118,6 +118,19 @@ void assume_run_date_does_not_decide(Prover& prover, const Condition& condition)
   }
 }
 
+/// `day >= (select max(day) from input)` on every run: the table keeps the rows that passed it before.
+void doubt_newest_of_input(Prover& prover, const Condition& condition) {
+  const auto is_newest = [](const Window& window) {
+    const Value* source = window.bound.source;
+    return window.bound.anchor == Anchor::lookup && source->is_aggregate() &&
+           source->table->is_single_row() && function_of(*source).combines == Function::Combines::greatest;
+  };
+  if (condition.clause != Clause::where || std::ranges::none_of(windows_of(condition), is_newest)) return;
+  if (prover.keeps_history() || replaces_all_rows(prover.model)) return;
+  prover.doubt(condition.site, fmt::format("a stored row stops passing `{}` once the input has a newer one",
+                                           condition.site.excerpt()));
+}
+
 /// In its own text, and not by way of a row that a window has picked.
 bool names_moving_value(const Value& test) {
   if (!test.reads.moves()) return false;
@@ -141,6 +154,7 @@ void check_added_condition(Prover& prover, const Condition& condition) {
     case Use::unknown: return doubt_added_test(prover, condition);
     case Use::fixed:
       assume_run_date_does_not_decide(prover, condition);
+      doubt_newest_of_input(prover, condition);
       if (!names_clock(*condition.test) || !condition.test->reads.row) return;
       return prover.doubt(condition.site, fmt::format("whether a row passes `{}` depends on the clock",
                                                       condition.site.excerpt()));
