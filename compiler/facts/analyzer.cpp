@@ -120,6 +120,15 @@ std::vector<ModelFacts> Analyzer::facts(NodeId id) const {
   return forks;
 }
 
+Result<std::vector<OutputColumn>> Analyzer::listed_columns(NodeId model) const {
+  const SharedBinding alone = runs_->bind_alone(model);
+  // A catalog may give an input other columns than its model selects by now.
+  const auto is_input = [](const Table* table) { return table->kind == Table::Kind::scan; };
+  if (alone->output != nullptr && std::ranges::any_of(tables_giving_columns(*alone->output), is_input))
+    return Error{"the model takes its columns from an input"};
+  return output_columns_of(*alone);
+}
+
 Result<std::vector<OutputColumn>> Analyzer::output_columns(NodeId model, RenderMode mode) const {
   if (mode == RenderMode::first_run) return output_columns_of(*runs_->first_run(model));
   const auto binding = runs_->start(model, std::move(graph().render(model, mode).front()), mode);

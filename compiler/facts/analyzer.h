@@ -36,6 +36,8 @@ class Analyzer {
 
   /// Every column that a model selects, in order. Fails, naming the relation, if the list is not known.
   Result<std::vector<OutputColumn>> output_columns(NodeId model, RenderMode mode) const;
+  /// The same for a first run, without reading any other model. So it lacks some types, and fails on `*`.
+  Result<std::vector<OutputColumn>> listed_columns(NodeId model) const;
 
  private:
   std::unique_ptr<const Runs> runs_;

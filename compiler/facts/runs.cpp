@@ -80,6 +80,14 @@ SharedBinding Runs::bind(NodeId id, RenderMode mode, const SharedBinding& built_
   return {run, &run->binding};
 }
 
+SharedBinding Runs::bind_alone(NodeId id) const {
+  Draft draft = std::move(render(id, RenderMode::first_run).front());
+  const auto run = std::make_shared<Run>(*this, id, std::move(draft.rendering), RenderMode::first_run);
+  run->surroundings.upstream = [](NodeId /*input*/) -> const Table* { return nullptr; };
+  Binder(run->binding, nullptr).bind_model();
+  return {run, &run->binding};
+}
+
 bool Runs::is_kept_elsewhere(NodeId id) const {
   return unedited_ != nullptr && can_be_read(id) && !follows_edit(id);
 }

@@ -33,6 +33,8 @@ class Runs {
   std::shared_ptr<Binding> start(NodeId id, Rendering rendering, RenderMode mode) const;
   /// `built_by` is the run that gave the model's own table its columns.
   SharedBinding bind(NodeId id, RenderMode mode, const SharedBinding& built_by = nullptr) const;
+  /// A first run in which the columns of all inputs are unknown.
+  SharedBinding bind_alone(NodeId id) const;
 
   /// It is bound again only if nothing holds it any more.
   SharedBinding first_run(NodeId id) const;

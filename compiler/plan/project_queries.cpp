@@ -14,15 +14,18 @@ const Columns& known(const Result<Columns>& columns) {
   return *columns;
 }
 
-}  // namespace
-
-Result<Columns> ProjectQueries::infer(RenderMode mode) const {
-  Result<std::vector<OutputColumn>> found = analyzer_.output_columns(model_, mode);
+Result<Columns> as_columns(Result<std::vector<OutputColumn>> found) {
   if (!found) return found.error();
   Columns columns;
   columns.reserve(found->size());
   for (OutputColumn& column : *found) columns.push_back({std::move(column.name), std::move(column.type)});
   return columns;
+}
+
+}  // namespace
+
+Result<Columns> ProjectQueries::infer(RenderMode mode) const {
+  return as_columns(analyzer_.output_columns(model_, mode));
 }
 
 const Columns* ProjectQueries::catalog() const {
@@ -67,6 +70,17 @@ Columns ProjectQueries::table_columns() {
 
 Columns ProjectQueries::written_columns() {
   return known(plan_.on_schema_change() == "ignore" ? stored() : selected());
+}
+
+bool ProjectQueries::writes_columns_of_first_run() const {
+  return mode_ == RenderMode::incremental && plan_.on_schema_change() == "ignore" && warehouse_ == nullptr &&
+         catalog() == nullptr && !plan_.has_contract();
+}
+
+Columns ProjectQueries::written_names() {
+  if (stored_ || !writes_columns_of_first_run()) return written_columns();
+  Result<Columns> listed = as_columns(analyzer_.listed_columns(model_));
+  return listed ? std::move(*listed) : written_columns();
 }
 
 SchemaChange ProjectQueries::schema_change() {

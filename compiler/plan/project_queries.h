@@ -27,6 +27,7 @@ class ProjectQueries : public ModelQueries {
   const Columns& stored_columns() override;
   Columns table_columns() override;
   Columns written_columns() override;
+  Columns written_names() override;
   SchemaChange schema_change() override;
   bool columns_differ() override;
   bool overrides(std::string_view macro) override { return find_override(macro).has_value(); }
@@ -46,6 +47,7 @@ class ProjectQueries : public ModelQueries {
   /// The table's columns before the run: the catalog's, or else those that a first run gives it.
   const Result<Columns>& stored();
   const Columns* catalog() const;
+  bool writes_columns_of_first_run() const;
 
   const Analyzer& analyzer_;
   const Graph& graph_;

@@ -41,6 +41,8 @@ class ModelQueries {
   virtual Columns table_columns() = 0;
   /// dbt's `dest_columns`: the table's, or the model's unless `on_schema_change` is `ignore`.
   virtual Columns written_columns() = 0;
+  /// The same where their types are not needed, which most often spares reading the models upstream.
+  virtual Columns written_names() = 0;
   virtual SchemaChange schema_change() = 0;
   /// Whether the table is known to have other columns than the model selects, once its schema is changed.
   virtual bool columns_differ() = 0;

@@ -90,7 +90,7 @@ class ScriptWriter {
   Texts key() const { return config("unique_key").strings(); }
   const std::string& event_time() const { return config("event_time").string(); }
   virtual Texts predicates() const;
-  virtual Texts written_columns() const { return quoted(plan.queries->written_columns()); }
+  virtual Texts written_columns() const { return quoted(plan.queries->written_names()); }
   Texts updated_columns() const;
   /// The written columns, less those in a list.
   Texts columns_except(const Data& names) const;
