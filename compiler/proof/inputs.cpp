@@ -151,7 +151,23 @@ bool passes_once(const Feed& feed) {
   return std::ranges::none_of(feed.folds, is_grouping) && std::ranges::any_of(feed.watches, is_strict);
 }
 
+bool is_gate(const Window& window) {
+  const auto keeps_old_rows = [](const Value* step) {
+    const Table& input = *step->table;
+    return step->kind == Value::Kind::input && input.node &&
+           input.binding->graph().resolved(*input.node).is_incremental;
+  };
+  const auto is_time_of_run = [&](const Origin& origin) {
+    return origin.is_clock() && std::ranges::none_of(origin.path, keeps_old_rows);
+  };
+  if (window.bound.anchor != Anchor::stored || window.comparison != Comparison::after) return false;
+  const std::vector<Origin> origins = origins_of(*window.input);
+  return !origins.empty() && std::ranges::all_of(origins, is_time_of_run) && is_period(*window.input);
+}
+
 bool has_gate(const ModelFacts& model) {
+  if (std::ranges::any_of(model.slices, [](const Slice& slice) { return is_gate(*slice.window); }))
+    return true;
   return std::ranges::any_of(model.next_run->conditions, [](const Condition* condition) {
     return condition->test != nullptr && condition->table->has_input_rows && condition->test->reads.stored &&
            condition->test->reads.clock && !condition->test->reads.row;

@@ -60,6 +60,8 @@ bool passes_once(const Feed& feed);
 
 /// Whether a test such as `current_date > (select max(day) from this)` stops a second run on the same day.
 bool has_gate(const ModelFacts& model);
+/// Whether a window is such a test, as its column holds the date of the run in every row.
+bool is_gate(const Window& window);
 
 /// Which loaded rows a window selects again.
 enum class Overlap { unknown, none, lookback, boundary, same_run };

@@ -12,6 +12,11 @@
 namespace tidemark {
 namespace {
 
+bool holds_only_the_clock(const Value& value) {
+  const std::vector<Origin> origins = value.reads.clock ? origins_of(value) : std::vector<Origin>();
+  return !origins.empty() && std::ranges::all_of(origins, &Origin::is_clock);
+}
+
 Assumption history_of(const ModelFacts& model) {
   Assumption history = has_trait(*model.graph, model.node->id, Trait::keeps_history);
   const Heading* stamp = model.run_stamp();
@@ -85,7 +90,7 @@ bool Prover::is_grouped_by(const Value& value) const {
 }
 
 bool Prover::may_select_again() const {
-  const auto is_run_time = [](const Value* part) { return part->reads.clock && !part->reads.row; };
+  const auto is_run_time = [](const Value* part) { return holds_only_the_clock(*part); };
   if (has_gate(model) && std::ranges::any_of(model.key_values(), is_run_time)) return false;
   const auto is_read_once = [](const Feed& feed) { return feed.watches.empty() || passes_once(feed); };
   return std::ranges::none_of(flow.feeds, passes_once) || !std::ranges::all_of(flow.feeds, is_read_once);

@@ -81,16 +81,17 @@ const Window* cleared_window(const Deletion& deletion) {
   return windows.size() == 1 ? windows.front() : nullptr;
 }
 
-bool removes_older_copies(const Deletion& deletion) {
+bool may_sweep_stale_rows(const Deletion& deletion) {
   if (deletion.rows == nullptr || deletion.hook != Hook::post) return false;
   const std::vector<const Table*> scans = scans_read_by(*deletion.rows);
-  const std::list<Condition>& conditions = deletion.rows->conditions;
+  return !scans.empty() && std::ranges::all_of(scans, [](const Table* scan) { return scan->is_this; });
+}
+
+bool removes_older_copies(const Deletion& deletion) {
   const auto is_window = [](const Condition& condition) {
     return !windows_of(condition).empty() || upper_limit_of(*condition.test);
   };
-  return !scans.empty() &&
-         std::all_of(scans.begin(), scans.end(), [](const Table* scan) { return scan->is_this; }) &&
-         !std::all_of(conditions.begin(), conditions.end(), is_window);
+  return may_sweep_stale_rows(deletion) && !std::ranges::all_of(deletion.rows->conditions, is_window);
 }
 
 bool follows_input_of(const Deletion& deletion, const Value& column) {

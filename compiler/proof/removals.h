@@ -15,6 +15,9 @@ std::vector<const Window*> cleared_windows(const Deletion& deletion);
 const Window* cleared_window(const Deletion& deletion);
 /// A hook compares the table's rows with each other, as one does to keep the newest copy of a key.
 bool removes_older_copies(const Deletion& deletion);
+/// A post-hook compares the stored rows with each other, as one does that deletes what no run wrote again.
+bool may_sweep_stale_rows(const Deletion& deletion);
+
 /// A hook deletes the rows that it finds, or fails to find, in the input that has this column.
 bool follows_input_of(const Deletion& deletion, const Value& column);
 /// A hook finds the rows to delete in another table than the model's own.

@@ -9,6 +9,7 @@
 #include "compiler/facts/margins.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
+#include "compiler/proof/removals.h"
 #include "compiler/properties/coverage.h"
 
 namespace tidemark {
@@ -54,10 +55,12 @@ bool is_trimmed_by_hook(const ModelFacts& model) {
   });
 }
 
-/// A pre-hook that writes rows into the table may bring its history back.
-bool is_filled_by_hook(const ModelFacts& model) {
-  return std::ranges::any_of(
-      model.edits(), [](const HookEdit& edit) { return edit.hook == Hook::pre && edit.columns.empty(); });
+/// A pre-hook that writes rows into the table may bring its history back, and a post-hook may leave none.
+bool is_history_up_to_hook(const ModelFacts& model) {
+  return std::ranges::any_of(model.deletions(), may_sweep_stale_rows) ||
+         std::ranges::any_of(model.edits(), [](const HookEdit& edit) {
+           return edit.hook == Hook::pre && edit.columns.empty();
+         });
 }
 
 void check_rebuild(Prover& prover) {
@@ -82,7 +85,7 @@ void check_rebuild(Prover& prover) {
     // Projects keep their development builds small in just this way.
     const bool may_be_for_development = model.rebuild->rendering.reads_target;
     const bool is_certain =
-        is_history && !may_be_for_development && !loads_one_date(*window) && !is_filled_by_hook(model);
+        is_history && !may_be_for_development && !loads_one_date(*window) && !is_history_up_to_hook(model);
     if (is_history) prover.found(prover.breaks.windows_on_rebuild, {shown_if(is_certain), window});
     if (!is_certain)
       prover.doubt(window->test->site,

@@ -164,6 +164,7 @@ void check_same_clock(Prover& prover, const Window& window, const Origin& input,
   const bool is_cut = period >= TimeUnit::minute && period <= TimeUnit::month && uncut && *uncut < period &&
                       !is_limited_by_the_clock(input);
   const std::vector<Deletion>& deletions = prover.model.deletions();
+  if (is_gate(window)) return prover.assume_that("only the first run of each period is meant to add rows");
   if (is_cut && skips_rest_of_period(window, period)) {
     const bool is_cleared = std::ranges::any_of(deletions, cleared_window);
     const std::optional<Assumption> shelter = shelter_upstream(prover.model, window, input);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/proof/removals.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/whole/units.h"
 
@@ -28,6 +29,10 @@ UnitCheck::UnitCheck(Prover& prover)
       is_row_(model_.updates_by_key() && !is_group_key(model_)) {}
 
 void UnitCheck::report(Evidence evidence, Cause cause, Site site, const Value* value, Values groups) {
+  if (std::ranges::any_of(model_.deletions(), may_sweep_stale_rows)) {
+    prover_.doubt(site, "nothing shows that the post-hook deletes every row that leaves the query");
+    evidence = Evidence::none;
+  }
   prover_.found(prover_.breaks.left_behind, {evidence, cause, site, value, std::move(groups)});
 }
 

@@ -4,6 +4,7 @@
 
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/predicates.h"
+#include "compiler/bind/type_rules.h"
 #include "compiler/proof/flow/links.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/once/once.h"
@@ -46,6 +47,12 @@ bool is_compared_too(const Value& cause) {
                   std::ranges::count(columns_in(*condition.test), converted.front()->meaning,
                                      &Value::meaning) > 0;
          });
+}
+
+/// Dates are parsed with care as a matter of style, and seldom because some are malformed.
+bool parses_time(const Value& cause) {
+  const bool is_conversion = cause.is(ExprKind::cast) || (cause.is(ExprKind::call) && !cause.is_window());
+  return is_conversion && is_time(fixed_type(cause));
 }
 
 /// `nullif(id, '')` cleans a column that its table cannot do without.
@@ -157,7 +164,7 @@ bool is_only_precaution(const ModelFacts& model, const Value& cause) {
 
 bool may_not_reach_model(const Prover& prover, const Value& part) {
   const Value& cause = *null_cause_of(part);
-  return joins_own_rows(cause) || is_made_in_lookup(prover, part, cause) ||
+  return parses_time(cause) || joins_own_rows(cause) || is_made_in_lookup(prover, part, cause) ||
          is_made_far_upstream(part, cause) || is_tested_indirectly(cause);
 }
 

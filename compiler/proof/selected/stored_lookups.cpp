@@ -17,10 +17,21 @@ namespace {
 
 using Cause = SkippedChanges::Cause;
 
+/// Those that must be equal, and a time that the stored one must have reached.
+Values values_held_against_table(const Way& way) {
+  Values values = way.own_values();
+  const bool is_not_exists =
+      way.kind == Way::Kind::unseen && way.test != nullptr && way.test->is(sql::ExprKind::negation);
+  for (const Link& link : is_not_exists ? links_of(*way.test->args[0]) : std::vector<Link>()) {
+    if (!link.is_equality && link.own_is_later) values.push_back(link.other);
+  }
+  return values;
+}
+
 /// Whether the values that are looked up in the table change whenever the row does.
 bool tells_versions_apart(const Way& way, const Feed& feed) {
   const InputAssumptions& input = assumptions_about(feed);
-  for (const Value* value : way.own_values()) {
+  for (const Value* value : values_held_against_table(way)) {
     for (const Value* column : input_columns_of(*value)) {
       const Clock* clock = column->table == feed.scan ? input.clock(column->name) : nullptr;
       if (clock != nullptr && clock->role.tracks_arrival()) return true;

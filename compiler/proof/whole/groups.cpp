@@ -207,10 +207,9 @@ class CutCheck {
     if ((column != nullptr && model_.keeps_first_value(column->name)) || is_excused() ||
         is_carried_attribute(call))
       return;
-    const bool is_watermark = rise.kind == Rise::Kind::rises && fold_.groups.empty();
-    const Evidence evidence = rise.kind == Rise::Kind::falls ? rise.evidence
-                              : is_watermark                 ? Evidence::none
-                                                             : evidence_against(call, column);
+    // If the newest rows decide it, only the stored rows can be wrong, and that is for `selected` to judge.
+    const Evidence evidence =
+        rise.kind == Rise::Kind::unknown ? evidence_against(call, column) : rise.evidence;
     report(prover_.unless_set_by_hook(evidence, column), call.site,
            column != nullptr ? std::string(column->name) : describe(call));
   }

@@ -12,6 +12,7 @@
 #include "compiler/proof/prover.h"
 #include "compiler/proof/removals.h"
 #include "compiler/proof/words.h"
+#include "compiler/properties/certain_columns.h"
 #include "compiler/source/placeholder.h"
 
 namespace tidemark {
@@ -223,6 +224,14 @@ void check_columns(Prover& prover, const Table& full) {
   }
 }
 
+/// The engine fails, or takes the name from the outer query. Either way the filter is not what it seems.
+void doubt_missing_watermark(Prover& prover) {
+  for (const Value* column : prover.model.next_run->missing) {
+    if (column->reads.stored && has_certain_columns(*column->table))
+      prover.doubt_premise(column->site, fmt::format("the model's own table has no `{}`", column->name));
+  }
+}
+
 void assume_of_unknown_functions(Prover& prover) {
   for (const Value* value : prover.used.all()) {
     if (value->is(sql::ExprKind::call) && !value->is_aggregate() && !value->is_window() &&
@@ -243,6 +252,7 @@ void check_runs_agree(Prover& prover) {
   check_full_query_is_kept(prover, *full);
   check_columns(prover, *full);
   for (const Table* table : prover.used.tables()) check_added_parts(prover, *table);
+  doubt_missing_watermark(prover);
   assume_of_unknown_functions(prover);
 }
 

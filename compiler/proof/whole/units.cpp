@@ -23,7 +23,10 @@ namespace {
 using Replaced = PartialOverwrite::Replaced;
 
 bool differs_from_full_refresh(const Limit& limit) {
-  return limit.condition->is_incremental_only || !limit.has_only(Way::Kind::window);
+  const auto reads_other_rows = [](const Way& way) {
+    return way.kind != Way::Kind::window && way.kind != Way::Kind::other;
+  };
+  return limit.condition->is_incremental_only || std::ranges::any_of(limit.ways(), reads_other_rows);
 }
 
 void check_table(Prover& prover, Replaced unit, Span setting) {

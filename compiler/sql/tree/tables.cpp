@@ -1,6 +1,7 @@
 // Tables and joins.
 
 #include "compiler/source/text.h"
+#include "compiler/sql/lower/lookahead.h"
 #include "compiler/sql/tree/builder.h"
 
 namespace tidemark::sql {
@@ -105,7 +106,9 @@ void Builder::join_condition(const Shape& shape, FromItem& join) {
     join.match_condition = value(*shape.first);
     join_condition(*shape.first->next, join);
   } else if (mark == Mark::using_columns) {
-    join.using_columns = tokens_.names(shape.note->columns);
+    // Snowflake lets a column be qualified here, as in `using (a.day)`.
+    for (Tokens list = shape.note->columns; !list.empty(); list.take())
+      join.using_columns.push_back(tokens_.name(list.take_until(at_comma).last()));
     join.using_names = spell_.list(shape.note->columns);
     join.range = cover(join.range, shape.note->whole.range());
   } else if (mark != Mark::nothing) {
