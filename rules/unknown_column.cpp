@@ -62,6 +62,41 @@ bool fails_first_run(const ModelFacts& model, std::string_view name) {
   return std::ranges::count(model.first_run->missing, name, &Value::name) > 0;
 }
 
+/// The `o` of `o.id`, which is looked for as a column only because no table has that alias.
+bool is_qualifier(const Value& value) {
+  return to_lower(value.site.text()).starts_with(fmt::format("{}.", value.name));
+}
+
+void report_qualifier(const Value& value, Reporter& reporter) {
+  reporter.report(value.site, fmt::format("nothing is called `{}` in this part of the query", value.name))
+      .label("no such table or column")
+      .note("the first run passes; every later run fails")
+      .help("use the alias of a table that this `select` reads, or leave the alias out");
+}
+
+void report_column(const ModelFacts& model, const Value& value, Reporter& reporter) {
+  const Table& table = *value.table;
+  Finding finding =
+      reporter
+          .report(value.site,
+                  table.is_this
+                      ? fmt::format("the model's own table has no column `{}`", value.name)
+                      : fmt::format("the filter reads `{}`, which its input does not have", value.name))
+          .label(table.is_this ? "the model does not select this" : "no such column")
+          .note(table.is_this ? "the engine fails, or takes the name from the outer query and compares "
+                                "each row with itself"
+                : fails_first_run(model, value.name) ? "every run fails"
+                                                     : "the first run passes; every later run fails");
+  const std::string other_name = way_out(table, value.name, "");
+  if (!other_name.empty()) {
+    finding.help(other_name);
+  } else if (table.is_this) {
+    finding.help("correct the name; or select it in the model").then_refresh(model);
+  } else {
+    finding.help("select it upstream, or correct the name");
+  }
+}
+
 void check_filter(const ModelFacts& model, Reporter& reporter) {
   Values tests;
   for (const Condition* condition : model.next_run->conditions) {
@@ -77,25 +112,10 @@ void check_filter(const ModelFacts& model, Reporter& reporter) {
     if (!is_needed || value.table == nullptr || !has_certain_columns(*value.table) ||
         may_be_pseudo_column(value.name) || !reported.insert(value.name).second)
       return Next::skip;
-    const Table& table = *value.table;
-    Finding finding =
-        reporter
-            .report(value.site,
-                    table.is_this
-                        ? fmt::format("the model's own table has no column `{}`", value.name)
-                        : fmt::format("the filter reads `{}`, which its input does not have", value.name))
-            .label(table.is_this ? "the model does not select this" : "no such column")
-            .note(table.is_this ? "the engine fails, or takes the name from the outer query and compares "
-                                  "each row with itself"
-                  : fails_first_run(model, value.name) ? "every run fails"
-                                                       : "the first run passes; every later run fails");
-    const std::string other_name = way_out(table, value.name, "");
-    if (!other_name.empty()) {
-      finding.help(other_name);
-    } else if (table.is_this) {
-      finding.help("correct the name; or select it in the model").then_refresh(model);
+    if (is_qualifier(value)) {
+      report_qualifier(value, reporter);
     } else {
-      finding.help("select it upstream, or correct the name");
+      report_column(model, value, reporter);
     }
     return Next::skip;
   });

@@ -104,17 +104,29 @@ Verdict nulls_of_case(const Value& value) {
   return null_if_any_is(results).nulls == Nulls::never ? never : Verdict();
 }
 
+bool has_own_row(const sql::Frame& frame) {
+  using Bound = sql::FrameBound::Kind;
+  return frame.start.kind <= Bound::current_row && frame.end.kind >= Bound::current_row &&
+         frame.exclusion == sql::Frame::Exclusion::none;
+}
+
+/// Whether the group or the frame of an aggregate may have no rows, or none that pass.
+bool may_have_no_rows(const Value& call) {
+  if (call.filter != nullptr || function_of(call).has(Function::Trait::conditional)) return true;
+  if (!call.is_window()) return call.table->is_single_row();
+  const std::optional<sql::Frame>& frame = call.expr->window->frame;
+  return frame && !has_own_row(*frame);
+}
+
 Verdict nulls_of_call(const Value& value) {
   using Treats = Function::Nulls;
   const Function function = function_of(value);
   if (function.nulls == Treats::never) return never;
   if (function.reads_neighbour()) return function.nulls == Treats::makes ? made_here : Verdict();
   if (function.nulls == Treats::makes || value.expr->is_safe) return made_unless_constrained(value);
-  if (function.picks_a_row()) {
-    // The group may have no rows, or none that pass.
-    const bool may_be_empty = value.table->is_single_row() || value.filter != nullptr ||
-                              function.has(Function::Trait::conditional) || value.args.empty();
-    return !may_be_empty && nulls_of(*value.args[0]) == Nulls::never ? never : Verdict();
+  if (function.picks_a_row() || function.combines == Function::Combines::additive) {
+    const bool has_value = !value.args.empty() && nulls_of(*value.args[0]) == Nulls::never;
+    return has_value && !may_have_no_rows(value) ? never : Verdict();
   }
   if (value.is_call("coalesce")) return null_if_all_are(value.args);
   if (function.nulls == Treats::skips && any_has(value.args, Nulls::never)) return never;
@@ -147,6 +159,8 @@ Verdict nulls_of_expression(const Value& value) {
     case ExprKind::date_add:
     case ExprKind::date_trunc:
     case ExprKind::time_zone: return null_if_any_is(value.args);
+    case ExprKind::field:
+      return nulls_of(*value.args[0]) == Nulls::possible ? verdict_on(*value.args[0]) : Verdict();
     case ExprKind::case_when: return nulls_of_case(value);
     case ExprKind::call: return nulls_of_call(value);
     default: return {};

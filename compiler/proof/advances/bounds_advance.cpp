@@ -6,6 +6,7 @@
 
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/bind/calls.h"
 #include "compiler/bind/predicates.h"
 #include "compiler/functions/units.h"
@@ -250,6 +251,13 @@ void check_condition(Prover& prover, const Condition& condition) {
   }
 }
 
+/// Each run then starts just where the last one stopped.
+bool pages_by_key(const Table& table, const Window& window) {
+  if (table.order.empty() || table.order.front().descending) return false;
+  return table.order.front().value->meaning == window.input->meaning &&
+         has_trait(within_model(*window.input), Trait::is_key);
+}
+
 /// A `limit` lets a run stop part of the way through its rows.
 void check_row_limit(Prover& prover, const Table& table) {
   const std::vector<Limit>& limits = prover.flows.of(table).limits;
@@ -260,6 +268,8 @@ void check_row_limit(Prover& prover, const Table& table) {
     return limit.has_only(Way::Kind::window) && limit.window()->bound.anchor == Anchor::stored;
   };
   const auto watermark = std::find_if(limits.begin(), limits.end(), is_watermark);
+  if (watermark != limits.end() && pages_by_key(table, *watermark->window()))
+    return prover.doubt(table.limit->site, "`limit` leaves rows for later runs, which may never catch up");
   if (watermark != limits.end())
     return report(prover, Evidence::shown, Cause::limit, table.limit->site, *watermark->window()->input);
   const bool takes_unseen = !limits.empty() && limits.front().has_only(Way::Kind::unseen);

@@ -68,6 +68,7 @@ void check_rebuild(Prover& prover) {
   const Table* output = model.rebuild->output;
   if (output == nullptr || model.write.is_microbatch || model.write.effect == WriteEffect::replaces_table)
     return;
+  if (std::ranges::any_of(model.deletions(), empties_table)) return;
   for (const Filter& filter : filters_of(*output)) {
     const Window* window = moving_window(filter);
     if (window == nullptr || model.run_stamp() != nullptr) continue;

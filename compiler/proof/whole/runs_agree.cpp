@@ -203,6 +203,12 @@ const Value& without_except(const Value& column) {
   return inner.kind == Value::Kind::alternatives && inner.args.size() == 1 ? *inner.args.front() : column;
 }
 
+/// What no row decides may differ from run to run, unless it is fixed and tells the rows apart.
+bool is_label_of_run(const ModelFacts& model, const Value& column) {
+  if (!column.reads.is_constant()) return !column.reads.row;
+  return std::ranges::count(model.key_values(), column.meaning, &Value::meaning) == 0;
+}
+
 void check_columns(Prover& prover, const Table& full) {
   const Table& output = *prover.model.output;
   for (const Heading& heading : output.headings) {
@@ -212,7 +218,7 @@ void check_columns(Prover& prover, const Table& full) {
       prover.assume_that(
           fmt::format("`{}` is random, and need not be what a full refresh gives", heading.name));
     const Value* rebuilt = full.column(heading.name);
-    if (!column.reads.row && (rebuilt == nullptr || !rebuilt->reads.row)) continue;
+    if (is_label_of_run(prover.model, column) && (rebuilt == nullptr || !rebuilt->reads.row)) continue;
     if (rebuilt == nullptr || (rebuilt->meaning != column.meaning && !column.reads.random)) {
       return prover.doubt(
           heading.site,
