@@ -73,6 +73,29 @@ bool is_source_key(const Value& column) {
                              [&](const InputKey& key) { return contains(key.columns, &column); });
 }
 
+/// Whether a column of an input can change while those that are compared do not.
+bool may_change_unseen(Prover& prover, const Value& column, const std::vector<Meaning>& compared) {
+  const InputAssumptions& input = assumptions_about(*column.table);
+  if (contains(compared, column.meaning) || input.clock(column.name) != nullptr ||
+      is_denied(input.may_change(column.name)))
+    return false;
+  if (!has_trait(column, Trait::is_key) && !is_source_key(column)) return true;
+  prover.assume_that(
+      fmt::format("`{}`, which the test for a change leaves out, never changes alone", column.name));
+  return false;
+}
+
+std::vector<const Heading*> columns_left_out(Prover& prover, const std::vector<Meaning>& compared) {
+  const auto is_left_out = [&](const Value* column) { return may_change_unseen(prover, *column, compared); };
+  const Table& output = *prover.model.output;
+  std::vector<const Heading*> left_out;
+  for (const Heading& heading : output.headings) {
+    if (std::ranges::any_of(input_columns_of(*output.column(heading)), is_left_out))
+      left_out.push_back(&heading);
+  }
+  return left_out;
+}
+
 void check_columns_are_compared(Prover& prover, const std::vector<const Way*>& tests) {
   std::vector<Meaning> compared;
   bool compares_time = false;
@@ -86,22 +109,15 @@ void check_columns_are_compared(Prover& prover, const std::vector<const Way*>& t
     }
   }
   if (compares_time || compared.size() < 2) return;
-  for (const Heading& heading : prover.model.output->headings) {
-    for (const Value* column : input_columns_of(*prover.model.output->column(heading))) {
-      const InputAssumptions& input = assumptions_about(*column->table);
-      const bool is_compared = std::find(compared.begin(), compared.end(), column->meaning) != compared.end();
-      if (is_compared || input.clock(column->name) != nullptr || is_denied(input.may_change(column->name)))
-        continue;
-      if (has_trait(*column, Trait::is_key) || is_source_key(*column)) {
-        prover.assume_that(
-            fmt::format("`{}`, which the test for a change leaves out, never changes alone", column->name));
-        continue;
-      }
-      return prover.found(
-          prover.breaks.broken_histories,
-          {Evidence::shown, Cause::column_not_compared, tests.back()->test->site, std::string(heading.name)});
-    }
-  }
+  const std::vector<const Heading*> left_out = columns_left_out(prover, compared);
+  if (left_out.empty()) return;
+  const Site test = tests.back()->test->site;
+  // A slip leaves out a few. Else the test may compare a hash of the rest, or all that is meant to be
+  // tracked.
+  if (left_out.size() > compared.size())
+    return prover.doubt(test, "the test for a change compares few columns, which may not speak for the rest");
+  prover.found(prover.breaks.broken_histories,
+               {Evidence::shown, Cause::column_not_compared, test, std::string(left_out.front()->name)});
 }
 
 }  // namespace
