@@ -10,6 +10,10 @@ constexpr size_t longest_quote = 200;
 
 }  // namespace
 
+std::string cut_short(const std::string& text) {
+  return text.size() > longest_quote ? text.substr(0, text.rfind(' ', longest_quote)) + " …" : text;
+}
+
 std::string plain_sql(std::string_view sql, const ModelFacts& model) {
   std::string text = sql::on_one_line(sql, model.graph->adapter().syntax);
   text = replace_all(text, model.resolved->relation.text, "{{ this }}");
@@ -17,8 +21,7 @@ std::string plain_sql(std::string_view sql, const ModelFacts& model) {
     if (scan->input != nullptr && !scan->is_this && !scan->input->relation.text.empty())
       text = replace_all(text, scan->input->relation.text, scan->label);
   }
-  text = replace_all(replace_all(replace_all(text, "`", ""), "( ", "("), " )", ")");
-  return text.size() > longest_quote ? text.substr(0, text.rfind(' ', longest_quote)) + " …" : text;
+  return cut_short(replace_all(replace_all(replace_all(text, "`", ""), "( ", "("), " )", ")"));
 }
 
 std::string shortest_sql(const Site& site, const ModelFacts& model) {

@@ -95,6 +95,12 @@ std::vector<PairedLine> lines_to_show(const Difference& difference) {
   std::vector<PairedLine> shown;
   std::map<Difference::Kind, size_t> seen;
   for (const Difference::Line& line : difference.lines) {
+    // Each copy of a row that a full refresh lacks is as extra as the first.
+    if (line.kind == Difference::Kind::duplicated && !shown.empty() &&
+        shown.back().kind == Difference::Kind::extra && *shown.back().row == line.row) {
+      if (++seen[Difference::Kind::extra] <= max_rows_of_a_kind) shown.push_back(shown.back());
+      continue;
+    }
     if (++seen[line.kind] > max_rows_of_a_kind) continue;
     const verify::Row* other = difference.counterpart_of(line);
     shown.push_back({line.kind, &line.row, other != nullptr ? other : &line.row});

@@ -235,6 +235,12 @@ TEST_CASE("a long difference shows each kind, and counts the rest") {
               "missing     4\nduplicated  77\nnot shown: 46 more rows that the table lacks");
 }
 
+TEST_CASE("each copy of a row that a full refresh lacks is shown as extra") {
+  const Difference difference{{"id"},
+                              {{Line::extra, {"1"}}, {Line::duplicated, {"1"}}, {Line::duplicated, {"2"}}}};
+  CHECK_HOLDS(drawn(difference), "extra       1\nextra       1\nduplicated  2");
+}
+
 TEST_CASE("a long value is cut, but not where it differs") {
   const std::string start(60, 'a');
   const std::string end(60, 'z');

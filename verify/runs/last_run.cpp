@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compiler/adapter/batch_time.h"
+#include "compiler/bind/types.h"
 #include "compiler/properties/window.h"
 #include "compiler/source/text.h"
 #include "compiler/sql/ast.h"
@@ -46,6 +48,15 @@ std::optional<Cell> value_of(const Value& bound, Database& database) {
   return cell;
 }
 
+/// Why a comparison that looks harmless lets next to nothing pass.
+std::string_view remark_on(const Value& test, const Value& subject, const Cell& bound) {
+  if (!bound) return " (its bound is null, so it is never true)";
+  const bool is_date = bound->size() == std::string_view("2026-06-17").size() && parse_time(*bound);
+  const bool needs_midnight =
+      test.expr->name == "=" && is_date && inferred_type(subject).type == ValueType::timestamp;
+  return needs_midnight ? " (a time equals a date only at midnight)" : "";
+}
+
 }  // namespace
 
 std::vector<std::string> filters_with_values(const ModelFacts& model, Database& database) {
@@ -61,7 +72,8 @@ std::vector<std::string> filters_with_values(const ModelFacts& model, Database& 
     std::string left = shortest_sql(subject.site, model);
     std::string right = bound->value_or("NULL");
     if (is_bound_first) std::swap(left, right);
-    const std::string filter = fmt::format("`{} {} {}`", left, test->expr->name, right);
+    const std::string filter =
+        fmt::format("`{} {} {}`{}", left, test->expr->name, right, remark_on(*test, subject, *bound));
     std::vector<std::string>& list = bound->has_value() ? filters : with_nulls;
     if (!contains(list, filter) && list.size() < most_filters) list.push_back(filter);
   }

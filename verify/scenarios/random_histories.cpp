@@ -206,6 +206,15 @@ class RandomHistory {
     add(times, sibling_of(earlier, group), Change::sibling, titles::sibling(group.columns));
   }
 
+  /// A date does not show that a row is some minutes late.
+  bool shows_lateness(const Times& times) const {
+    Times on_time = times;
+    on_time.business = times.change;
+    return std::ranges::any_of(setup_.inputs.columns, [&](const Column& column) {
+      return column.is_time() && time_cell(column, times) != time_cell(column, on_time);
+    });
+  }
+
   /// It falls next to an earlier row, in time and in its group.
   void add_late_row(Group group) {
     const JoinedRows earlier = lateness_.keeps_order && !group.columns.empty()
@@ -220,6 +229,8 @@ class RandomHistory {
       times.business = times.change - lateness_.most;
       if (group.lifetime != Lifetime::days) group = {};
     }
+    if (!group.columns.empty() && !shows_lateness(times))
+      return add(times, sibling_of(earlier, group), Change::sibling, titles::sibling(group.columns));
     add(times, sibling_of(earlier, group), group.columns.empty() ? Change::late_row : Change::late_sibling,
         titles::late_row(times, group.columns), times_showing_lateness(setup_.inputs));
     if (!group.columns.empty()) builder_.name_last_step_alone(titles::late_row(times));

@@ -58,7 +58,7 @@ History Scenarios::rerun_at_edges(const InputColumns& group) const {
   builder.wait(days(1));
   builder.run();
   History history =
-      builder.finish(Scenario::rerun, "it runs again, and an old row lies at the start of its window");
+      builder.finish(Scenario::rerun, "it runs again with an old row at the start of its window");
   if (group.empty()) return history;
   history.title_without_group = history.title;
   history.title =

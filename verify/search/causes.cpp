@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "compiler/bind/declared.h"
 #include "compiler/bind/predicates.h"
@@ -10,6 +11,7 @@
 #include "compiler/properties/window.h"
 #include "compiler/source/text.h"
 #include "verify/inputs/folds.h"
+#include "verify/quoted_sql.h"
 #include "verify/runs/compare.h"
 #include "verify/runs/guards.h"
 #include "verify/scenarios/business_time.h"
@@ -85,7 +87,28 @@ std::string cause_in_key(const Difference& difference, const ModelFacts& model) 
   return "";
 }
 
+/// " at line 3 of `orders.sql`: `and id > 0`"
+std::string place_of(Span span) {
+  if (!span || span.file->is_builtin()) return "";
+  const std::string_view text = span.file->text;
+  const auto line = static_cast<size_t>(std::ranges::count(text.substr(0, span.begin), '\n'));
+  const std::string quote = cut_short(replace_all(trim(split(text, '\n').at(line)), "`", ""));
+  return fmt::format(" at line {} of `{}`{}", line + 1,
+                     std::filesystem::path(span.file->path).filename().string(),
+                     quote.empty() ? "" : ": `" + quote + "`");
+}
+
 }  // namespace
+
+std::string why_template_fails(const RenderFault& fault) {
+  return "its Jinja fails" + place_of(fault.inside.empty() ? fault.error.span : fault.inside.front().span);
+}
+
+std::string why_invalid(const Binding& run) {
+  if (!run.syntax_fault) return "";
+  const Site site{&run.units.front(), run.syntax_fault->range};
+  return "the SQL of that run is invalid" + place_of(site.written() ? site.written() : site.span());
+}
 
 std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
   if (is_first_run) {
@@ -106,6 +129,9 @@ std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
 }
 
 std::string why_of_failure(const Story& story, const ModelFacts& model) {
+  const bool is_first_run = std::ranges::count(story.events, Event::Kind::run, &Event::kind) == 1;
+  if (const Binding& run = is_first_run ? *model.first_run : *model.next_run; run.is_invalid())
+    return why_invalid(run);
   const Value* column = missing_stored_column(model);
   if (column == nullptr || story.title != cause_of_failure(model, /*is_first_run=*/false)) return "";
   return fmt::format(

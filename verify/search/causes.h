@@ -14,7 +14,11 @@ namespace tidemark::verify {
 /// For a run that fails whatever the rows. It follows "fails when".
 std::string cause_of_failure(const ModelFacts& model, bool is_first_run);
 
-/// Why an engine's message may seem to be about something else; empty if it is not likely to.
+/// Where the model's text is at fault.
+std::string why_template_fails(const RenderFault& fault);
+std::string why_invalid(const Binding& run);
+
+/// Where the SQL is invalid, or why an engine's message may seem to be about something else; or empty.
 std::string why_of_failure(const Story& story, const ModelFacts& model);
 
 /// What the model does that makes ordinary runs and rows go wrong; empty if the story says enough.

@@ -211,7 +211,7 @@ class Search {
   std::string why(const Story& story, const History& history) {
     if (!story.failure.empty()) return why_of_failure(story, setup_.model);
     const std::optional<LastRun> run = runner_.checker().last_run_of(history);
-    return run ? why_of(story.difference, *run, setup_) : "";
+    return run ? why_of(story, history, *run, setup_) : why_despite_hook(story.difference, setup_.model);
   }
 
   void list_assumptions(const RowStyle& style) {

@@ -73,10 +73,7 @@ bool has_date_of_run(const Condition& condition) {
 std::string filter_in_words(const Condition& condition, const ModelFacts& model) {
   if (condition.test == nullptr) return "that its table lacks";
   if (excludes_stored(condition) && condition.test->is(sql::ExprKind::is_null)) return "that its table lacks";
-  const Site& site = whole_of(condition).test->site;
-  const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
-  return fmt::format("where `{}`",
-                     is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));
+  return "where " + quoted_filter(condition, model);
 }
 
 std::string selection_of(const ModelFacts& model) {
@@ -148,6 +145,12 @@ std::string deletions_of(const ModelFacts& model) {
 }
 
 }  // namespace
+
+std::string quoted_filter(const Condition& condition, const ModelFacts& model) {
+  const Site& site = whole_of(condition).test->site;
+  const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
+  return fmt::format("`{}`", is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));
+}
 
 std::string method_of(const ModelFacts& model) {
   if (model.output == nullptr) return "";

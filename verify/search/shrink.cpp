@@ -115,11 +115,17 @@ std::optional<History> without_rows_of(History history, std::span<const InputTab
 
 /// Whether all that is wrong in `story` was so in `known`. A join that finds no row may cause another fault.
 bool shows_nothing_new(const Story& story, const Story& known) {
+  const std::vector<std::string> wrong = story.difference.stale_columns();
+  const bool is_same_value = !wrong.empty() && wrong == known.difference.stale_columns();
   return story.failure == known.failure &&
          std::ranges::all_of(story.difference.lines, [&](const Difference::Line& line) {
-           return std::ranges::any_of(known.difference.lines, [&](const Difference::Line& old) {
-             return old.kind == line.kind && old.row == line.row;
-           });
+           // The other values of a stale row may come from the inputs that are left out.
+           const bool is_paired =
+               line.kind == Difference::Kind::stale || line.kind == Difference::Kind::expected;
+           return (is_paired && is_same_value) ||
+                  std::ranges::any_of(known.difference.lines, [&](const Difference::Line& old) {
+                    return old.kind == line.kind && old.row == line.row;
+                  });
          });
 }
 
