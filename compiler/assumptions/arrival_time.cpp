@@ -29,6 +29,13 @@ Span place_of(const Table& scan, const std::string& name) {
                                         : Span();
 }
 
+/// The table whose rows a time is in, be it a column of theirs or a member of a document.
+const Table* home_of(const Origin& time) {
+  const Value* holder = time.value;
+  while (holder->is(sql::ExprKind::field)) holder = &underlying(*holder->args[0]);
+  return holder->kind == Value::Kind::input ? holder->table : time.scan();
+}
+
 bool belongs_to_same_rows(const Origin& candidate, const Origin& filtered) {
   // A stamp says when a model ran, and nothing of when its rows arrived.
   if (candidate.is_clock()) return false;
@@ -36,7 +43,7 @@ bool belongs_to_same_rows(const Origin& candidate, const Origin& filtered) {
   const bool is_same_moment = role_by_name(candidate.name()).is_business_time() &&
                               stem_of(candidate.name()) == stem_of(filtered.name());
   return !is_same_moment && candidate.scan() != nullptr &&
-         candidate.scan()->label == filtered.scan()->label &&
+         home_of(candidate)->label == home_of(filtered)->label &&
          candidate.value->meaning != filtered.value->meaning;
 }
 

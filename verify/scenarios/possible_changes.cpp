@@ -29,6 +29,11 @@ bool stands_alone(const InputTable& table) {
   });
 }
 
+void add_group(Column* column, std::vector<Group>& groups) {
+  if (std::ranges::count(groups, InputColumns{column}, &Group::columns) == 0)
+    groups.push_back(group_of({column}));
+}
+
 /// Where a model watches both orders and customers, a new order may be found only through its new customer.
 void add_groups_by_watched_parent(const Inputs& inputs, std::vector<Group>& groups) {
   for (const InputTable* table : inputs.watched()) {
@@ -38,9 +43,31 @@ void add_groups_by_watched_parent(const Inputs& inputs, std::vector<Group>& grou
                contains(other->table->keys, InputColumns{other});
       };
       if (!column->is_time() && tells_rows_apart(*table, {column}) &&
-          std::ranges::any_of(column->domain->columns, is_key_of_parent) &&
-          std::ranges::count(groups, InputColumns{column}, &Group::columns) == 0)
-        groups.push_back(group_of({column}));
+          std::ranges::any_of(column->domain->columns, is_key_of_parent))
+        add_group(column, groups);
+    }
+  }
+}
+
+/// Whether an incremental run reads only a window of an input that an outer join looks rows up in.
+bool is_cut_lookup(const InputTable& table, const ModelSetup& setup) {
+  const auto is_on_it = [&](const Window& window) {
+    return std::ranges::count(setup.inputs.feeding({window.input}), &table, &Column::table) > 0;
+  };
+  return !table.is_watched && std::ranges::any_of(setup.model.filters, [&](const Filter& filter) {
+    return filter.condition->is_incremental_only &&
+           std::ranges::any_of(windows_of(*filter.condition), is_on_it);
+  });
+}
+
+/// A second order of a customer finds that customer only if the window on the customers reaches back so far.
+void add_groups_by_cut_lookup(const ModelSetup& setup, std::vector<Group>& groups) {
+  for (const InputTable* table : setup.inputs.watched()) {
+    for (Column* column : joined_columns(*table)) {
+      const auto is_in_lookup = [&](const Column* other) { return is_cut_lookup(*other->table, setup); };
+      const bool may_repeat = !table->keys.empty() && !contains(table->keys, InputColumns{column});
+      if (!column->is_time() && may_repeat && std::ranges::any_of(column->domain->columns, is_in_lookup))
+        add_group(column, groups);
     }
   }
 }
@@ -66,6 +93,7 @@ class ChangeFinder {
   void add_arrivals() {
     std::vector<Group> groups = groups_of(setup_);
     add_groups_by_watched_parent(setup_.inputs, groups);
+    add_groups_by_cut_lookup(setup_, groups);
     std::erase_if(groups, [](const Group& group) { return group.lifetime == Lifetime::instant; });
     const bool comes_late = allowed_.lateness().most != Duration() && !style_.is_one_a_day;
     for (const Group& group : groups) {

@@ -144,7 +144,8 @@ void check_lookup(Prover& prover, const Way& way, bool is_only_way) {
 void check_clock(Prover& prover, const Window& window) {
   if (window.comparison == Comparison::equal && grain_of(*window.input) == TimeUnit::none)
     return report(prover, Evidence::always, Cause::equals_start, window.test->site, *window.input);
-  const std::string reach = reach_text(window.bound);
+  // `=` selects one period, however far back it lies.
+  const std::string reach = window.comparison == Comparison::equal ? "" : reach_text(window.bound);
   prover.argue("the window moves with the clock");
   prover.assume_that(fmt::format("the model runs at least once {}, and is rebuilt if its table is emptied",
                                  reach.empty() ? "within each window" : "every " + reach));

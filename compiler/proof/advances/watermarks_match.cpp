@@ -172,6 +172,10 @@ void check_same_clock(Prover& prover, const Window& window, const Origin& input,
     is_cleared ? prover.assume_that("the pre-hook deletes every period that can still gain a row")
                : prover.assume(*shelter);
   }
+  if (!uncut && period > TimeUnit::day && skips_rest_of_period(window, period) &&
+      !is_limited_by_the_clock(input))
+    prover.doubt(window.test->site,
+                 fmt::format("nothing shows that the newest loaded {} gains no more rows", name_of(period)));
   if (window.comparison == Comparison::equal && grain_of(*window.input) == TimeUnit::none &&
       !bound.may_look_back() && !has_open_window(prover.model, window))
     return report(Cause::equality);

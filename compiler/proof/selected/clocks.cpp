@@ -145,7 +145,7 @@ class ClockCheck {
           place_of(prover_.model, *watch_.condition),
           fmt::format("rows of `{}` change, and nothing shows that they do so only inside the window",
                       label_));
-    if (fault.evidence == Evidence::none && may_be_business_time(fault, risks) && !is_sheltered(origins))
+    if (fault.evidence == Evidence::none && may_skip_late_rows(fault, risks) && !is_sheltered(origins))
       prover_.doubt(
           place_of(prover_.model, *watch_.condition),
           fmt::format("`{}` has the load time `{}`, and nothing shows that `{}` rises along with it", label_,
@@ -161,10 +161,10 @@ class ClockCheck {
       prover_.found(list, std::move(fault));
   }
 
-  /// A time of unknown role, beside a load time, under a window that leaves no room for a late row.
-  bool may_be_business_time(const BusinessTimeFilter& fault, const Risks& risks) const {
+  /// A time that may lag, beside a load time, under a window that leaves no room for a late row.
+  bool may_skip_late_rows(const BusinessTimeFilter& fault, const Risks& risks) const {
     const bool has_load_time = fault.better && fault.better->role == TimeRole::load;
-    return fault.role == TimeRole::unknown && has_load_time && risks.rows_come_late && can_lose_rows() &&
+    return has_load_time && risks.rows_come_late && can_lose_rows() &&
            type_of(*window_.input).type == ValueType::timestamp && !has_slack(window_, *watch_.condition);
   }
 

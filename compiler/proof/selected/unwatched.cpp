@@ -16,9 +16,13 @@ namespace {
 
 using Gives = UnwatchedInput::Gives;
 
+const Member* tying_join(const Feed& feed) {
+  return feed.join != nullptr || !feed.miss ? feed.first_join : feed.miss->join;
+}
+
 /// The values of a feed's rows by which they are tied to the filtered ones. Nothing if a range ties them.
 std::optional<Values> tying_values(const Feed& feed) {
-  const Member* member = feed.join != nullptr || !feed.miss ? feed.first_join : feed.miss->join;
+  const Member* member = tying_join(feed);
   if (member == nullptr && feed.search == nullptr) return std::nullopt;
   Values values;
   for (const Link& link : feed.search != nullptr ? links_of(*feed.search) : links_of(*member)) {
@@ -221,6 +225,12 @@ void assume_it_stands_still(Prover& prover, const Feed& feed) {
   prover.assume_that(fmt::format("`{}` gains no row that belongs to one that the filter has passed", label));
 }
 
+/// Each of its rows is joined to all of the filtered ones, as a customer is to every day of a calendar.
+bool is_crossed_with_filtered_rows(const Feed& feed) {
+  const Member* join = tying_join(feed);
+  return feed.tie == Feed::Tie::rows && feed.folds.empty() && join != nullptr && links_of(*join).empty();
+}
+
 /// Nothing shows that the input's changes do harm.
 void doubt_or_assume(Prover& prover, const Feed& feed, const UnwatchedInput& fault) {
   const InputAssumptions& input = assumptions_about(feed);
@@ -228,6 +238,10 @@ void doubt_or_assume(Prover& prover, const Feed& feed, const UnwatchedInput& fau
   if (feed.join == nullptr && feed.tie == Feed::Tie::rows && feed.miss->join == nullptr)
     return prover.doubt(fault.filter->site,
                         fmt::format("nothing ties this filter to new rows of `{}`", label));
+  if (has_own_arrivals(input) && is_crossed_with_filtered_rows(feed))
+    return prover.doubt(
+        feed.site,
+        fmt::format("a new row of `{}` is joined only to the rows that the filter selects", label));
   if (may_admit_old_rows(feed, fault))
     return prover.doubt(
         feed.site,
