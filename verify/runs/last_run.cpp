@@ -7,6 +7,7 @@
 #include "compiler/adapter/batch_time.h"
 #include "compiler/bind/types.h"
 #include "compiler/properties/window.h"
+#include "compiler/source/placeholder.h"
 #include "compiler/source/text.h"
 #include "compiler/sql/ast.h"
 #include "verify/quoted_sql.h"
@@ -65,6 +66,8 @@ std::vector<std::string> filters_with_values(const ModelFacts& model, Database& 
   std::vector<std::string> with_nulls;
   for (const Value* test : moving_tests_of(model)) {
     if (test == nullptr || !test->is(sql::ExprKind::compare) || filters.size() == most_filters) continue;
+    // The template learns this bound from a query, and what that gave is not kept.
+    if (find_placeholder(test->site.text())) continue;
     const bool is_bound_first = test->args[1]->reads.row;
     const Value& subject = *test->args[is_bound_first ? 1 : 0];
     const std::optional<Cell> bound = value_of(*test->args[is_bound_first ? 0 : 1], database);
