@@ -86,6 +86,26 @@ TEST_CASE_FIXTURE(ThreeModels, "what a check lets pass unproved is printed as an
           new_rows);
   CHECK_HOLDS(run("explain large").out, "has passed `o.amount > p.amount` never stops passing it");
 
+  const std::string merged = "{{ config(materialized='incremental', unique_key=['id', 'kind']) }} ";
+  put("models/kinds.sql", merged + "select id, kind from raw.plans");
+  CHECK_HOLDS(run("explain kinds").out, "rows of `raw.plans` never change");
+
+  add("levels", "select id from raw.plans where level = 'top'");
+  CHECK_HOLDS(run("explain levels").out, "rows of `raw.plans` never change");
+
+  add("joined", "select o.id, p.name from raw.orders o join raw.plans p on p.id = o.plan_id");
+  CHECK_HOLDS(run("explain joined").out, "no change takes from a stored row the match that a join needs");
+
+  add("today",
+      "select id, _loaded_at from raw.orders {% if is_incremental() %} where _loaded_at >= current_date {% "
+      "endif %}");
+  CHECK_HOLDS(run("explain today").out, "no row arrives between the last run of a day and its end");
+
+  add("old_day",
+      "select id, sold_on from raw.sales {% if is_incremental() %} where sold_on = current_date - 30 {% "
+      "endif %}");
+  CHECK_HOLDS(run("explain old_day").out, "runs at least once within each window");
+
   put("models/by_file.sql",
       "{{ config(materialized='incremental') }} select id, file from raw.lines "
       "{% if is_incremental() %} where file not in (select file from {{ this }}) {% endif %}");

@@ -162,8 +162,23 @@ void check_deletes_in_lookup(Prover& prover, const Feed& feed) {
   prover.doubt(feed.site, fmt::format("the filter does not see the rows that `{}` loses", feed.scan->label));
 }
 
+/// A view or a table that is rebuilt from a moving window loses the rows that the window has passed.
+bool holds_only_a_window(const ModelFacts& model, const Table& scan) {
+  if (scan.upstream == nullptr || model.graph->resolved(*scan.node).is_incremental) return false;
+  return std::ranges::any_of(row_conditions(*scan.upstream), [](const Condition* condition) {
+    const Window* window = moving_window({condition});
+    return window != nullptr && window->bound.anchor == Anchor::clock;
+  });
+}
+
 void check_outright_deletes(Prover& prover, const Feed& feed) {
   const Assumption& deleted = assumptions_about(feed).rows_are_deleted;
+  if (!deleted && !is_denied(deleted) && !prover.model.refuses_full_refresh() &&
+      holds_only_a_window(prover.model, *feed.scan))
+    return prover.doubt(
+        feed.site,
+        fmt::format("`{}` holds only a moving window, so a full refresh drops rows that the table keeps",
+                    feed.scan->label));
   if (!deleted) return prover.assume(deleted);
   const Values key = prover.model.key_values();
   if (!key.empty() && is_removed_by_hook(prover.model, *key.front())) return;

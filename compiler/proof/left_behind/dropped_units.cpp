@@ -159,6 +159,9 @@ class DroppedUnits : public UnitCheck {
         check_test_of_column(condition, *source);
       } else if (!is_equality(test) && assumptions_about(*source->table).may_change(source->name)) {
         assume_stays_passed(condition);
+      } else if (reads_all_rows()) {
+        // Under a filter, `selected` says what a joined input may do.
+        prover_.assume_that("no change takes from a stored row the match that a join needs");
       }
     }
   }
@@ -196,12 +199,26 @@ class DroppedUnits : public UnitCheck {
     });
   }
 
+  /// Nothing shows that the input's rows change. But why else would a model merge all of them on every run?
+  void check_still_column(const Condition& condition, const Value& column) {
+    const Assumption stays = change_of(column).stays;
+    const bool may_be_step =
+        has_trait(column, Trait::is_status) && !tests_code(*condition.test) && !is_lookup(column);
+    if (!may_be_step || !is_row_ || !reads_all_rows() ||
+        is_denied(assumptions_about(*column.table).may_change(column.name)))
+      return prover_.assume(stays);
+    prover_.doubt(condition.site, fmt::format("a row can stop passing `{}`", condition.site.excerpt()));
+  }
+
+  bool reads_all_rows() const { return prover_.flow.limits.empty() && !model_.batch; }
+
   void check_test_of_column(const Condition& condition, const Value& column) {
     if (is_removed_by_hook(model_, column))
       return prover_.assume_that(
           fmt::format("the hook deletes every row that stops passing `{}`", condition.site.excerpt()));
     if (check_test_of_best_row(condition, column)) return;
-    if (!assumptions_about(*column.table).may_change(column.name)) return;
+    if (!assumptions_about(*column.table).may_change(column.name))
+      return check_still_column(condition, column);
     const bool is_status = change_of(column).evidence != Evidence::none;
     if (!is_status || !model_.updates_by_key()) return assume_stays_passed(condition);
     // A group goes only with its last row, and a joined table is a lookup like any other.

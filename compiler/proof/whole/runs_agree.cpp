@@ -230,6 +230,22 @@ void check_columns(Prover& prover, const Table& full) {
   }
 }
 
+/// A `*` over a join to the model's own table gives each column twice, which most engines cannot store.
+void doubt_own_columns_in_star(Prover& prover) {
+  const Table& output = *prover.model.output;
+  const auto is_stored_too = [&](const Heading& heading) {
+    return heading.value != nullptr && heading.value->is_starred && heading.value->reads.stored &&
+           std::ranges::count(output.headings, heading.name, &Heading::name) > 1;
+  };
+  const auto is_of_own_table = [&](const OpenStar& star) {
+    return star.member != nullptr && star.member->table->is_this && output.stars.size() > 1;
+  };
+  if (std::ranges::any_of(output.headings, is_stored_too) ||
+      std::ranges::any_of(output.stars, is_of_own_table))
+    prover.doubt(output.site,
+                 "`*` also takes the columns of the model's own table, which most engines refuse");
+}
+
 /// The engine fails, or takes the name from the outer query. Either way the filter is not what it seems.
 void doubt_missing_watermark(Prover& prover) {
   for (const Value* column : prover.model.next_run->missing) {
@@ -259,6 +275,7 @@ void check_runs_agree(Prover& prover) {
   check_columns(prover, *full);
   for (const Table* table : prover.used.tables()) check_added_parts(prover, *table);
   doubt_missing_watermark(prover);
+  doubt_own_columns_in_star(prover);
   assume_of_unknown_functions(prover);
 }
 
