@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(ThreeModels, "what a check lets pass unproved is printed as an
   add("today",
       "select id, _loaded_at from raw.orders {% if is_incremental() %} where _loaded_at >= current_date {% "
       "endif %}");
-  CHECK_HOLDS(run("explain today").out, "no row arrives between the last run of a day and its end");
+  CHECK_HOLDS(run("explain today").out, "no row arrives between the last run of each day and its end");
 
   add("old_day",
       "select id, sold_on from raw.sales {% if is_incremental() %} where sold_on = current_date - 30 {% "

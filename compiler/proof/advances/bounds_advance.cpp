@@ -147,10 +147,9 @@ void check_clock(Prover& prover, const Window& window) {
   // `=` selects one period, however far back it lies.
   const std::string reach = window.comparison == Comparison::equal ? "" : reach_text(window.bound);
   prover.argue("the window moves with the clock");
-  if (window.bound.seconds == 0 && window.bound.grain >= TimeUnit::hour &&
-      role_of(*window.input).tracks_arrival())
-    prover.assume_that(
-        fmt::format("no row arrives between the last run of a {} and its end", name_of(*window.bound.grain)));
+  if (window.bound.seconds == 0 && window.bound.grain >= TimeUnit::hour)
+    prover.assume_that(fmt::format("no row arrives between the last run of each {} and its end",
+                                   name_of(*window.bound.grain)));
   prover.assume_that(fmt::format("the model runs at least once {}, and is rebuilt if its table is emptied",
                                  reach.empty() ? "within each window" : "every " + reach));
 }
