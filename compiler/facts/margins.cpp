@@ -56,6 +56,13 @@ bool dates_own_rows(const Graph& graph, const Origin& origin, Role role) {
          std::ranges::any_of(origin.path, is_its_event);
 }
 
+std::optional<ArrivalTime> better_time(const Origin& origin, bool rows_change) {
+  std::optional<ArrivalTime> load = arrival_time_beside(origin, TimeRole::load);
+  std::optional<ArrivalTime> change = arrival_time_beside(origin, TimeRole::change);
+  if (!load || !change || !rows_change) return load ? load : change;
+  return load->dropped_by.empty() || !change->dropped_by.empty() ? load : change;
+}
+
 bool is_trade_off(const ModelFacts& model, const Window& window, const Condition& condition,
                   const BetterTime& better) {
   const bool is_at_hand = better.time.dropped_by.empty();

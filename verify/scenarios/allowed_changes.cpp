@@ -56,12 +56,11 @@ bool needs_whole_groups(const ModelSetup& setup) {
 bool is_chosen_margin(const Slice& slice, const ModelSetup& setup) {
   const Window& window = *slice.window;
   for (const Origin& origin : origins_of(*window.input)) {
-    const std::optional<ArrivalTime> load = arrival_time_beside(origin, TimeRole::load);
-    const std::optional<ArrivalTime> change = arrival_time_beside(origin, TimeRole::change);
-    if (role_of(origin).tracks_arrival() || (!load && !change)) continue;
-    const bool takes_load = load && (!change || load->dropped_by.empty() || !change->dropped_by.empty());
+    const std::optional<ArrivalTime> better = better_time(origin, /*rows_change=*/true);
+    if (role_of(origin).tracks_arrival() || !better) continue;
+    const bool shows_changes = arrival_time_beside(origin, TimeRole::change).has_value();
     return is_trade_off(setup.model, window, slice.condition(),
-                        {takes_load ? *load : *change, needs_whole_groups(setup), change.has_value()});
+                        {*better, needs_whole_groups(setup), shows_changes});
   }
   return false;
 }

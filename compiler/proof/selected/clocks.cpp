@@ -58,13 +58,6 @@ bool hangs_on_arrival(const Window& window) {
   return window.bound.anchor == Anchor::stored && role_of(*window.bound.source).tracks_arrival();
 }
 
-std::optional<ArrivalTime> better_time(const Origin& origin, const Risks& risks) {
-  std::optional<ArrivalTime> load = arrival_time_beside(origin, TimeRole::load);
-  std::optional<ArrivalTime> change = arrival_time_beside(origin, TimeRole::change);
-  if (!load || !change || !risks.rows_change) return load ? load : change;
-  return load->dropped_by.empty() || !change->dropped_by.empty() ? load : change;
-}
-
 /// An input with a change time and a plain `record_date` most often holds an extract for each such day.
 bool may_be_day_of_load(const BusinessTimeFilter& fault) {
   return fault.better->role == TimeRole::change && role_of(fault.origin).basis == Basis::name &&
@@ -134,7 +127,7 @@ class ClockCheck {
       return assume_in_order(risks);
 
     BusinessTimeFilter fault{Evidence::none, &window_, origins.front(), role.role,
-                             better_time(origins.front(), risks)};
+                             better_time(origins.front(), risks.rows_change)};
     fault.needs_whole_groups = needs_whole_groups();
     fault.evidence = shown_if(has_evidence(fault, role, risks) && can_lose_rows());
     if (fault.evidence != Evidence::none && is_sheltered(origins)) return;
