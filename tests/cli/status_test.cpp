@@ -90,6 +90,11 @@ TEST_CASE_FIXTURE(ThreeModels, "what a check lets pass unproved is printed as an
   put("models/kinds.sql", merged + "select id, kind from raw.plans");
   CHECK_HOLDS(run("explain kinds").out, "rows of `raw.plans` never change");
 
+  put("models/by_time.sql",
+      "{{ config(materialized='incremental', unique_key=['created_at', '_loaded_at']) }} "
+      "select created_at, _loaded_at from raw.plans");
+  CHECK_HOLDS(run("explain by_time").out, "rows of `raw.plans` never change");
+
   add("levels", "select id from raw.plans where level = 'top'");
   CHECK_HOLDS(run("explain levels").out, "rows of `raw.plans` never change");
 

@@ -104,14 +104,16 @@ std::vector<Values> groupings_in(const ModelSetup& setup) {
   return groupings;
 }
 
-/// Whether its rows share the very instant at which they were made, so that no new row can join them.
-bool is_made_at_once(const Values& grouping, const Inputs& inputs) {
-  return std::ranges::any_of(grouping, [&](const Value* part) {
+/// The creation time that its rows share to the instant, so that no new row can join them; null if none.
+const Column* shared_instant_of(const Values& grouping, const Inputs& inputs) {
+  for (const Value* part : grouping) {
     const InputColumns times =
         part != nullptr ? inputs.passed_on_by(*part, Inputs::Through::choices) : InputColumns();
-    return times.size() == 1 && inputs.column_at(within_model(*part)) == times[0] && times[0]->is_time() &&
-           times[0]->grain == TimeUnit::none && times[0]->role.role == TimeRole::creation;
-  });
+    if (times.size() == 1 && inputs.column_at(within_model(*part)) == times[0] && times[0]->is_time() &&
+        times[0]->grain == TimeUnit::none && times[0]->role.role == TimeRole::creation)
+      return times[0];
+  }
+  return nullptr;
 }
 
 /// Null if it reads several.
@@ -156,12 +158,20 @@ Group group_of(InputColumns columns) {
   return group;
 }
 
+std::vector<const Column*> shared_instants(const ModelSetup& setup) {
+  std::vector<const Column*> times;
+  for (const Values& grouping : groupings_in(setup)) {
+    if (const Column* time = shared_instant_of(grouping, setup.inputs)) times.push_back(time);
+  }
+  return times;
+}
+
 std::vector<Group> groups_of(const ModelSetup& setup) {
   std::vector<Group> groups;
   // A model that reads context says itself how far apart the rows of a group can be.
   if (setup.schedule.context != std::chrono::days()) return groups;
   for (const Values& grouping : groupings_in(setup)) {
-    if (is_made_at_once(grouping, setup.inputs)) continue;
+    if (shared_instant_of(grouping, setup.inputs) != nullptr) continue;
     Group group = group_of(setup.inputs.feeding(grouping));
     // A model on the way may have given a column a more telling name, or declared what it is.
     for (const Value* part : grouping) {

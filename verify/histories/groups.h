@@ -26,7 +26,9 @@ struct Group {
 bool tells_rows_apart(const InputTable& table, const InputColumns& columns);
 
 Group group_of(InputColumns columns);
-/// One for each grouping, window and partition.
+/// The creation times that the model groups by. The rows of such a group are taken to arrive together.
+std::vector<const Column*> shared_instants(const ModelSetup& setup);
+/// One for each other grouping, window and partition.
 std::vector<Group> groups_of(const ModelSetup& setup);
 
 /// A watched input of whose rows the SQL keeps one for each value of `key`.

@@ -104,6 +104,8 @@ std::vector<std::string> AllowedChanges::assumptions() const {
   for (const Column& column : setup_.inputs.columns)
     std::ranges::for_each(guesses_about(column, !groups.empty()), add_guess);
   for (const Group& group : groups) add_guess(group.guess);
+  for (const Column* time : shared_instants(setup_))
+    add(fmt::format("the rows of `{}` with one `{}` arrive together", time->table->label, time->name));
   if (const std::vector<std::string> keys = keys_by_name(setup_.inputs); !keys.empty()) {
     add(join(keys, ", ") + (keys.size() == 1 ? " identifies a row (guessed from its name)"
                                              : " each identify a row (guessed from their names)"));

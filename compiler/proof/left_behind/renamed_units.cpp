@@ -51,10 +51,9 @@ class RenamedUnits : public UnitCheck {
     // An input that is filtered by its load time may deliver a row again, with other values.
     if (!is_row_ || is_grouped(column)) return prover_.assume(input.rows_change);
     if (!is_composite() || is_denied(input.rows_change)) return;
-    if (!has_own_arrivals(input)) return prover_.assume(input.rows_change);
-    if (clock == nullptr)
-      prover_.assume_that(fmt::format("a row of `{}` that is delivered again has the same {}",
-                                      input.scan->label, key_text(model_)));
+    if (!has_own_arrivals(input) || clock != nullptr) return prover_.assume(input.rows_change);
+    prover_.assume_that(fmt::format("a row of `{}` that is delivered again has the same {}",
+                                    input.scan->label, key_text(model_)));
   }
 
   bool is_composite() const { return unit_.size() > 1 || sources_of(*unit_.front()).size() > 1; }
