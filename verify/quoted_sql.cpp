@@ -11,7 +11,12 @@ constexpr size_t longest_quote = 200;
 }  // namespace
 
 std::string cut_short(const std::string& text) {
-  return text.size() > longest_quote ? text.substr(0, text.rfind(' ', longest_quote)) + " …" : text;
+  if (text.size() <= longest_quote) return text;
+  // The end of a test is its bound, which says more than its middle.
+  const size_t head = text.rfind(' ', longest_quote / 2);
+  const size_t tail = text.find(' ', text.size() - longest_quote / 2);
+  if (head == std::string::npos) return text;
+  return text.substr(0, head) + " …" + (tail != std::string::npos ? text.substr(tail) : "");
 }
 
 std::string plain_sql(std::string_view sql, const ModelFacts& model) {

@@ -8,7 +8,7 @@
 /// A model's SQL, as a story quotes it.
 namespace tidemark::verify {
 
-/// Cut at a space, if it is too long to quote.
+/// Without its middle, if it is too long to quote.
 std::string cut_short(const std::string& text);
 
 /// On one line and not too long, with the tables as the user calls them.

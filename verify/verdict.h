@@ -71,6 +71,9 @@ struct Difference {
   struct Line {
     Kind kind = Kind::missing;
     Row row;
+
+    /// It is one of a stale row and the expected one.
+    bool is_paired() const { return kind == Kind::stale || kind == Kind::expected; }
   };
 
   std::vector<std::string> columns;  ///< Those that were compared.
@@ -117,7 +120,9 @@ struct Story {
 
   /// Why its changes are taken to be possible: "rows of `shop.orders` can change, as …".
   std::vector<std::string> premises;
-  std::string why;     ///< How the last run goes wrong; empty if that is not known.
+  std::string why;  ///< How the last run goes wrong; empty if that is not known.
+  /// What else the steps do not show: where a value comes from, or a setting that has no effect.
+  std::vector<std::string> notes;
   std::string method;  ///< What each incremental run does; empty if the story has no such run.
 
   /// It needs nothing but runs and new rows, so it will happen to any data.

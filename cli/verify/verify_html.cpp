@@ -85,10 +85,11 @@ std::string timeline(const verify::Story& story) {
 std::string stories(const VerifiedModel& model) {
   if (!model.verdict.story) return "";
   const verify::Story& worst = *model.verdict.story;
-  std::string html = element("p", "headline", prose("It " + headline_of(worst))) + timeline(worst) +
-                     (worst.why.empty() ? "" : element("p", "", prose("Why: " + worst.why + "."))) +
-                     (worst.method.empty() ? "" : element("p", "", prose("Each run " + worst.method + "."))) +
-                     html::folded("A script that shows it on DuckDB", html::code_block(worst.script));
+  std::string html = element("p", "headline", prose("It " + headline_of(worst))) + timeline(worst);
+  if (!worst.why.empty()) html += element("p", "", prose("Why: " + worst.why + "."));
+  for (const std::string& note : worst.notes) html += element("p", "", prose("Note: " + note + "."));
+  if (!worst.method.empty()) html += element("p", "", prose("Each run " + worst.method + "."));
+  html += html::folded("A script that shows it on DuckDB", html::code_block(worst.script));
   for (const verify::Story* other : model.stories()) {
     if (other->scenario != worst.scenario)
       html += html::folded("It also " + headline_of(*other), timeline(*other));

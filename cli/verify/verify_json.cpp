@@ -59,6 +59,7 @@ Data json_story(const verify::Story& story) {
                        {"title", story.title},
                        {"events", std::move(events)},
                        {"why", story.why},
+                       {"notes", json_texts(story.notes)},
                        {"each_run", story.method},
                        {"assumptions", json_texts(story.premises)}};
   add_ending(entries, story);

@@ -25,7 +25,8 @@ std::string harm_of(const verify::Story& story) {
   if (difference.has(Kind::missing))
     return fmt::format(fmt::runtime(difference.has(Kind::extra) ? "gets {} wrong" : "loses {}"),
                        rows(Kind::missing));
-  if (difference.has(Kind::extra) && story.changes == std::vector{verify::Change::update})
+  if (difference.has(Kind::extra) && story.changes == std::vector{verify::Change::update} &&
+      difference.full_refresh_rows > 0)
     return fmt::format("keeps the old version of {}", rows(Kind::extra));
   if (difference.has(Kind::extra))
     return fmt::format("keeps {} that a full refresh drops", rows(Kind::extra));

@@ -41,7 +41,7 @@ verify::Event joined_rows_of(const std::vector<std::string>& inputs) {
   const size_t named = std::min(inputs.size(), most_named);
   const std::string others = named < inputs.size() ? fmt::format(" and {} more", inputs.size() - named) : "";
   return {.kind = verify::Event::Kind::insert,
-          .text = fmt::format("`{}`{} {} matching rows (not shown)",
+          .text = fmt::format("`{}`{} {} rows to join (not shown)",
                               join({inputs.begin(), inputs.begin() + static_cast<ptrdiff_t>(named)}, "`, `"),
                               others, inputs.size() == 1 ? "gets" : "get")};
 }
@@ -105,6 +105,7 @@ class VerdictDrawing {
   void draw_broken() {
     draw_story(*verdict_.story);
     if (!verdict_.story->why.empty()) draw_note("why", verdict_.story->why);
+    for (const std::string& note : verdict_.story->notes) draw_note("note", note);
     if (!verdict_.story->method.empty()) draw_note("each run", verdict_.story->method);
     for (const std::string& premise : verdict_.story->premises) draw_note("assumes", premise);
     for (const verify::Story* other : model_.stories()) {

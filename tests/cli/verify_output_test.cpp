@@ -286,7 +286,7 @@ TEST_CASE("inputs that are only joined share a step, unless all is asked for") {
                   {Event::Kind::insert, input + " gets a row", {{"id"}, {{"7"}}}, input, true});
 
   const std::string brief = drawn({{model}}, Detail::brief);
-  CHECK(brief.find("2 | `shop.regions`, `shop.stores` get matching rows (not shown)\n3 | first run") !=
+  CHECK(brief.find("2 | `shop.regions`, `shop.stores` get rows to join (not shown)\n3 | first run") !=
         std::string::npos);
   CHECK(drawn({{model}}, Detail::verbose).find("2 | shop.stores gets a row") != std::string::npos);
 }

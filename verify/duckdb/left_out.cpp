@@ -23,6 +23,8 @@ bool can_be_left_out(std::string_view statement, const Adapter& adapter) {
   if (defines_function(words)) return !differences_of(adapter.name)->is_duckdb;
   // The hints say what ClickHouse's outer joins then give.
   if (starts_with(words, "set join_use_nulls")) return true;
+  // DuckDB always ignores the case of a name.
+  if (starts_with(words, "alter session set quoted_identifiers_ignore_case")) return true;
   // ClickHouse's `optimize` merges rows, but our tables are already as `final` shows them.
   return starts_with(words, "optimize") || sql::is_housekeeping(statement, adapter);
 }

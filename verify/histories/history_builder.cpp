@@ -133,6 +133,20 @@ History HistoryBuilder::finish(Scenario scenario, std::string title) {
   return {.scenario = scenario, .title = std::move(title), .steps = std::move(steps_)};
 }
 
+InputColumns changed_columns(const History& history) {
+  InputColumns changed;
+  std::map<size_t, const Row*> first_versions;
+  for (const Step& step : history.steps) {
+    for (const InputRow& row : step.rows) {
+      const Row& first = *first_versions.try_emplace(row.id, &row.cells).first->second;
+      for (Column* column : row.table->columns) {
+        if (first[column->position] != row.cells[column->position]) changed.push_back(column);
+      }
+    }
+  }
+  return changed;
+}
+
 RowRequest sharing(const JoinedRows& joined_rows, const InputColumns& columns) {
   RowRequest request;
   for (const Column* column : columns) {

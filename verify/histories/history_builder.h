@@ -61,6 +61,9 @@ class HistoryBuilder {
   bool is_in_new_period_ = false;
 };
 
+/// Those whose value differs between two versions of a row.
+InputColumns changed_columns(const History& history);
+
 /// Asks for rows that agree with `joined_rows` on these columns.
 RowRequest sharing(const JoinedRows& joined_rows, const InputColumns& columns);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/adapter/batch_time.h"
+#include "compiler/assumptions/names.h"
 #include "compiler/source/text.h"
 
 namespace tidemark::verify {
@@ -14,6 +16,13 @@ Cell cell_of(const Column& column, const JoinedRows& joined_rows) {
   const bool stays_null =
       column.marks_deletion() || !column.domain->wanted.empty() || &column == column.table->valid_to;
   return stays_null ? std::nullopt : time_cell(column, joined_rows.times);
+}
+
+Cell mark_of_deletion(const Column& column, Time time) {
+  if (column.is_time()) return time_cell(column, times_at(time));
+  // A loader may keep the time as text, which is then only tested for being there.
+  const bool is_time_as_text = column.domain->type == ValueType::text && is_time(type_by_name(column.name));
+  return is_time_as_text ? format_time(time) : column.deletion_mark;
 }
 
 void stamp(InputRow& row, const Times& times) {
@@ -155,8 +164,7 @@ InputRow RowMaker::deleted(InputRow row, const Times& times) {
   stamp(row, times);
   for (const Column* column : row.table->columns) {
     if (!column->marks_deletion()) continue;
-    row.cells[column->position] =
-        column->is_time() ? time_cell(*column, times_at(times.change)) : column->deletion_mark;
+    row.cells[column->position] = mark_of_deletion(*column, times.change);
   }
   return row;
 }

@@ -18,16 +18,6 @@ constexpr size_t most_mentions = 3;
 /// Later than that of any row of a history.
 constexpr size_t spare_serial = 99;
 
-Time cut(Time time, TimeUnit grain) {
-  const sys_days day = floor<days>(time);
-  if (grain == TimeUnit::week) return day - (weekday(day) - Monday);
-  if (grain == TimeUnit::quarter) {
-    const auto month = static_cast<int>(static_cast<unsigned>(year_month_day(day).month()));
-    return start_of(TimeUnit::month, time, -((month - 1) % 3));
-  }
-  return grain >= TimeUnit::hour ? start_of(grain, time) : time;
-}
-
 std::string printed(Time time, const Domain& domain) {
   const year_month_day date(floor<days>(time));
   switch (domain.numbering) {
@@ -72,6 +62,16 @@ bool is_accepted(const Domain& domain, const Cell& value) {
 
 }  // namespace
 
+Time cut_to(Time time, TimeUnit grain) {
+  const sys_days day = floor<days>(time);
+  if (grain == TimeUnit::week) return day - (weekday(day) - Monday);
+  if (grain == TimeUnit::quarter) {
+    const auto month = static_cast<int>(static_cast<unsigned>(year_month_day(day).month()));
+    return start_of(TimeUnit::month, time, -((month - 1) % 3));
+  }
+  return grain >= TimeUnit::hour ? start_of(grain, time) : time;
+}
+
 Times times_at(Time moment) { return {moment, moment, moment + time_to_load}; }
 
 Cell time_cell(const Column& column, const Times& times) {
@@ -79,7 +79,7 @@ Cell time_cell(const Column& column, const Times& times) {
   if (column.role.role == TimeRole::change) time = times.change;
   if (column.role.role == TimeRole::load) time = times.load;
   if (column.lies_ahead && !column.tracks_arrival()) time += days(365);
-  return printed(cut(time, column.grain), *column.domain);
+  return printed(cut_to(time, column.grain), *column.domain);
 }
 
 Cell usual_value(const Domain& domain, size_t serial, bool has_digits_for_text) {

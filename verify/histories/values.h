@@ -16,6 +16,9 @@ struct Times {
 
 /// For a row that is loaded as soon as it happens.
 Times times_at(Time moment);
+/// The start of its hour, day, week or longer period.
+Time cut_to(Time time, TimeUnit grain);
+
 Cell time_cell(const Column& column, const Times& times);
 
 /// A value that passes the filters. It grows with `serial`, unless only a few values do.

@@ -225,6 +225,56 @@ void excuse_run_counters(Leeway& leeway, const ModelFacts& model) {
   }
 }
 
+/// Whether the key is one hash of all that the model takes from its inputs, times aside.
+bool is_key_of_every_column(const Inputs& inputs) {
+  constexpr size_t most_parts_of_a_key = 3;
+  const ModelFacts& model = inputs.chain().model();
+  const Values key = model.updates_by_key() ? model.key_values() : Values();
+  if (key.size() != 1 || within_model(*key.front()).kind != Value::Kind::expression) return false;
+  const InputColumns hashed = inputs.feeding(key);
+  const auto is_hashed = [&](Column* column) { return contains(hashed, column) || column->is_time(); };
+  return hashed.size() > most_parts_of_a_key &&
+         std::ranges::all_of(model.output->headings, [&](const Heading& heading) {
+           return std::ranges::all_of(inputs.feeding({model.output->column(heading)}), is_hashed);
+         });
+}
+
+/// The tables that the proof takes for histories too, whatever their keys.
+void excuse_versions(Leeway& leeway, const Inputs& inputs) {
+  const ModelFacts& model = inputs.chain().model();
+  const Assumption history = has_trait(*model.graph, model.node->id, Trait::keeps_history);
+  if (leeway.keeps_versions || is_denied(history)) return;
+  if (history) {
+    leeway.keeps_versions = true;
+    leeway.history_guess = history;
+  } else if (is_key_of_every_column(inputs)) {
+    leeway.keeps_versions = true;
+    leeway.excuses.push_back({true,
+                              Basis::shown,
+                              "it keeps each version of a row on purpose",
+                              {},
+                              "its key is made of every column"});
+  }
+}
+
+/// A table that is never rebuilt, and to which each run adds all its rows with the time, is a log of the
+/// runs.
+const Heading* stamp_of_log(const ModelFacts& model) {
+  if (!model.refuses_full_refresh() || !model.only_inserts() || !model.filters.empty()) return nullptr;
+  const std::vector<Heading>& headings = model.output->headings;
+  const auto stamp = std::ranges::find_if(headings, [&](const Heading& heading) {
+    const std::vector<Origin> origins = origins_of(*model.output->column(heading));
+    return !origins.empty() && std::ranges::all_of(origins, &Origin::is_clock);
+  });
+  return stamp != headings.end() ? &*stamp : nullptr;
+}
+
+void excuse_each_run(Leeway& leeway, std::string evidence) {
+  leeway.stamps_runs = true;
+  leeway.excuses.push_back(
+      {true, Basis::shown, "it keeps the rows of each run on purpose", {}, std::move(evidence)});
+}
+
 void excuse_old_rows(Leeway& leeway, const Inputs& inputs) {
   const Window* retention = retention_of(inputs.chain().model());
   if (leeway.outlasts_inputs || (retention == nullptr && !reads_only_last_load(inputs))) return;
@@ -260,14 +310,11 @@ ComparisonRules comparison_of(const Inputs& inputs, const Schedule& schedule) {
     comparison.leeway.stamps_runs = true;
   comparison.is_stamped_by_input = logs_stamped_input(inputs, comparison.leeway);
   comparison.leeway.stamps_runs |= comparison.is_stamped_by_input;
-  if (const Heading* stamp = comparison.keeps_history() ? nullptr : stamp_in_key(model, comparison.leeway)) {
-    comparison.leeway.stamps_runs = true;
-    comparison.leeway.excuses.push_back({true,
-                                         Basis::shown,
-                                         "it keeps the rows of each run on purpose",
-                                         {},
-                                         fmt::format("its key is made of `{}`", stamp->name)});
-  }
+  if (const Heading* stamp = comparison.keeps_history() ? nullptr : stamp_in_key(model, comparison.leeway))
+    excuse_each_run(comparison.leeway, fmt::format("its key is made of `{}`", stamp->name));
+  if (const Heading* stamp = comparison.leeway.stamps_runs ? nullptr : stamp_of_log(model))
+    excuse_each_run(comparison.leeway, fmt::format("it is never rebuilt, and `{}` dates them", stamp->name));
+  excuse_versions(comparison.leeway, inputs);
   return comparison;
 }
 

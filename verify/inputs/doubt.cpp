@@ -58,6 +58,22 @@ std::optional<Skip> doubt_about_input(const Table& scan, const ModelFacts& model
   return std::nullopt;
 }
 
+/// A table of the model's own name that is spelled out, and that gives the output no value, most likely is
+/// the model's table on another target.
+std::optional<Skip> doubt_about_namesake(const InputTable& table, const Inputs& inputs) {
+  const ModelFacts& model = inputs.chain().model();
+  if (table.scan->input != nullptr || table.scan->binding->model != model.node->id ||
+      !equals_ignoring_case(table.relation.identifier, model.resolved->relation.identifier))
+    return std::nullopt;
+  const bool gives_values = std::ranges::any_of(model.output->headings, [&](const Heading& heading) {
+    return std::ranges::count(inputs.feeding({model.output->column(heading)}), &table, &Column::table) > 0;
+  });
+  if (gives_values || table.is_watched) return std::nullopt;
+  return Skip(
+      fmt::format("it reads `{}`, which may be its own table under the name of another target", table.label),
+      "if it is, write `{{ this }}` in its place, under `is_incremental()`");
+}
+
 /// In `select now() as at … where at > …`, the name is the input's column if it has one, and else the alias.
 bool may_be_alias_of_clock(const Value& name, const Inputs& inputs) {
   if (!inputs.chain().graph().adapter().syntax.lateral_aliases || name.kind != Value::Kind::reference ||
@@ -106,6 +122,9 @@ std::optional<Skip> doubt_about(const Inputs& inputs, const std::vector<Controll
   for (const Obstacle& obstacle : model.obstacles) {
     if (obstacle.part == Obstacle::Part::filter)
       return Skip("its filter holds " + obstacle.what, help::see_lint);
+  }
+  for (const InputTable& table : inputs.tables) {
+    if (std::optional<Skip> doubt = doubt_about_namesake(table, inputs)) return doubt;
   }
   for (const Window* window : windows_of(model)) {
     if (is_controlled(*window, bounds)) continue;

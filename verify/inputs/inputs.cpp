@@ -61,10 +61,15 @@ void ask_for_columns(const sql::Expr& expr, const Table& rows) {
   for (const sql::Expr* arg : expr.args) ask_for_columns(*arg, rows);
 }
 
-/// Behind a `*`, the columns by which an engine folds the table's rows are named nowhere else.
+/// Behind a `*`, the columns that a merge updates, or by which an engine folds the table's rows, are named
+/// nowhere else.
 void ask_for_stored_keys(const Chain& chain) {
   const Data& config = chain.model().config();
   for (const std::string& column : hudi_columns(config)) chain.output().column(plain_name(column));
+  const Write& write = chain.model().write;
+  for (const auto* columns : {&write.update_columns, &write.exclude_columns}) {
+    for (const ConfiguredColumn& column : *columns) chain.output().column(plain_name(column.text));
+  }
   if (!is_folded_by_engine(config)) return;
   for (const std::string_view setting : {"order_by", "partition_by", "engine"}) {
     const sql::Parsed parsed =

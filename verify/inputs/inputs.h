@@ -42,6 +42,14 @@ struct Domain {
   bool has_few_values() const { return !wanted.empty() || !accepted.empty() || type == ValueType::boolean; }
 };
 
+/// The window by which an incremental model upstream loads an input's rows.
+struct Gate {
+  std::string model;
+  const Window* window = nullptr;
+  TimeUnit grain = TimeUnit::none;  ///< What the time is cut to before it is compared.
+  bool is_strict = false;           ///< A row that is level with the bound does not pass.
+};
+
 struct Column {
   InputTable* table = nullptr;
   std::string name;
@@ -66,6 +74,7 @@ struct Column {
   /// A model upstream sets it from the clock, which says nothing of how late its rows can be.
   bool is_stamp = false;
   TimeUnit grain = TimeUnit::none;
+  std::optional<Gate> gate;  ///< Set if a model upstream filters on this time.
 
   bool is_joined = false;
   bool is_filtered = false;   ///< The model picks a run's rows by it.

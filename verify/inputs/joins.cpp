@@ -101,6 +101,17 @@ bool reshapes_time(const Value& side, const Inputs& inputs) {
   return does;
 }
 
+/// Whether a model upstream takes a column from this other input, so that a join between them finds a row
+/// for each value but null.
+bool is_taken_from(const Column& column, const Column& other) {
+  const std::optional<NodeId> node = other.table->scan->node;
+  for (const Value* at = column.value; node && at != nullptr && at->is_column(); at = at->target) {
+    if (at != column.value && at->kind == Value::Kind::input && at->table->node == node)
+      return at->name == other.name;
+  }
+  return false;
+}
+
 void link_equal(Inputs& inputs, const Value& left, const Value& right) {
   if (left.reads.stored || right.reads.stored) return;
   if (left.is(ExprKind::row) && right.kind == Value::Kind::subquery) {
@@ -121,8 +132,11 @@ void link_equal(Inputs& inputs, const Value& left, const Value& right) {
   // Where a union is joined to itself, each row finds its own arm.
   if (!equal.empty() && equal == others) return;
   if (!equal.empty() && !others.empty()) {
+    const bool has_parent = is_taken_from(*equal[0], *others[0]) || is_taken_from(*others[0], *equal[0]);
     equal.insert(equal.end(), others.begin(), others.end());
-    return link(equal);
+    link(equal);
+    equal[0]->domain->has_parent |= has_parent;
+    return;
   }
   // Both sides are computed, most often as the same surrogate key of the same parts.
   const bool is_one_time =
@@ -140,6 +154,7 @@ void link(const InputColumns& columns) {
     if (&kept == &merged) continue;
     for (Column* moved : merged.columns) moved->domain = &kept;
     kept.columns.insert(kept.columns.end(), merged.columns.begin(), merged.columns.end());
+    kept.has_parent |= merged.has_parent;
     merged.columns.clear();
   }
 }

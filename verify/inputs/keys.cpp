@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "compiler/assumptions/names.h"
 #include "compiler/bind/calls.h"
 #include "compiler/bind/predicates.h"
@@ -98,10 +99,25 @@ void add_named_keys(const Inputs& inputs, InputTable& table) {
   }
 }
 
+/// The domains of columns that one row gives to different arms of a union, as a match gives its winner and
+/// its loser.
+std::set<const Domain*> domains_of_counterparts(const Inputs& inputs) {
+  std::set<const Domain*> domains;
+  for (const Value* value : inputs.chain().values()) {
+    if (value->kind != Value::Kind::alternatives) continue;
+    const InputColumns arms = inputs.passed_on_by(*value, Inputs::Through::conversions);
+    for (const Column* column : arms) {
+      if (std::ranges::count(arms, column->table, &Column::table) > 1) domains.insert(column->domain);
+    }
+  }
+  return domains;
+}
+
 /// Values of different things must not meet by chance, as in the key of a union.
 void rank_domains(Inputs& inputs) {
   size_t identifiers = 0;
   std::map<std::string_view, size_t> seen;
+  const std::set<const Domain*> counterparts = domains_of_counterparts(inputs);
   for (Domain& domain : inputs.domains) {
     if (domain.columns.empty()) continue;
     const auto identifies = [](const Column* column) {
@@ -112,8 +128,8 @@ void rank_domains(Inputs& inputs) {
     // A text is made of the last word of its name.
     const std::string& name = domain.columns.front()->name;
     const std::vector<std::string_view> words = words_of(name);
-    const bool goes_by_word =
-        inputs.fit() == Fit::eager && domain.type != ValueType::number && !words.empty();
+    const bool goes_by_word = (inputs.fit() == Fit::eager || counterparts.contains(&domain)) &&
+                              domain.type != ValueType::number && !words.empty();
     domain.namesakes = seen[goes_by_word ? words.back() : std::string_view(name)]++;
   }
 }
@@ -235,6 +251,15 @@ Values placing_values(const Chain& chain) {
   return values;
 }
 
+/// Those by which the model's key says which thing a row is, unlike those by which it sorts rows into groups.
+InputColumns identifying_in_key(const Inputs& inputs) {
+  const Chain& chain = inputs.chain();
+  const bool has_groups =
+      std::ranges::any_of(chain.tables(), [](const Table* table) { return !table->groups.empty(); });
+  return has_groups || !chain.model().updates_by_key() ? InputColumns()
+                                                       : inputs.feeding(chain.model().key_values());
+}
+
 }  // namespace
 
 void find_keys(Inputs& inputs) {
@@ -258,6 +283,7 @@ void find_keys(Inputs& inputs) {
 
 void find_changing_columns(Inputs& inputs) {
   const InputColumns placing = inputs.feeding(placing_values(inputs.chain()));
+  const InputColumns in_key = identifying_in_key(inputs);
   const InputColumns kept = inputs.feeding(kept_values(inputs.chain()));
   for (Column& column : inputs.columns) {
     const std::vector<InputColumns>& keys = column.table->keys;
@@ -271,7 +297,9 @@ void find_changing_columns(Inputs& inputs) {
     column.is_free = is_attribute && !contains(placing, &column) && !column.is_kept;
     column.is_held = is_attribute && !column.is_filtered && !column.is_free;
     const Assumption declared = column.has(Trait::changes);
-    const bool moves_row = column.is_held && !column.is_kept && column.has(Trait::is_status);
+    // Whoever puts a status in the key most likely wants a row for each.
+    const bool names_row = contains(in_key, &column) && !column.table->rows_change.is_declared();
+    const bool moves_row = column.is_held && !column.is_kept && !names_row && column.has(Trait::is_status);
     column.may_change =
         declared.is_declared() ? declared.holds && !column.is_time() : column.is_free || moves_row;
   }

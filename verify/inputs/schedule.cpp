@@ -159,6 +159,14 @@ Time first_run_after(Time earliest) {
   return run;
 }
 
+/// A model upstream that skips the rest of its newest day gives each day's rows at once.
+Duration period_upstream(const Column& column) {
+  const std::optional<Gate>& gate = column.gate;
+  const bool skips_rest =
+      gate && gate->is_strict && gate->grain == TimeUnit::day && !gate->window->bound.looks_back();
+  return days(skips_rest && !column.table->rows_come_late.is_declared() ? 1 : 0);
+}
+
 Duration period_of(const Column& column) {
   if (!column.is_filtered || !column.is_time() || column.grain == TimeUnit::none) return {};
   const bool may_be_load =
@@ -200,6 +208,17 @@ bool takes_whole_dates(const Inputs& inputs) {
 
 }  // namespace
 
+std::vector<std::string_view> date_vars_in(const Condition& condition) {
+  std::vector<std::string_view> names;
+  if (condition.test == nullptr || condition.test->reads.stored) return names;
+  walk({condition.test}, [&](const Value& value) {
+    if (value.is(ExprKind::string) && value.reads.parameter && parse_time(value.expr->name))
+      names.push_back(value.name);
+    return value.is_column() ? Next::skip : Next::enter;
+  });
+  return names;
+}
+
 std::string format_date(Time time) { return format_time(time).substr(0, date_length); }
 
 std::map<std::string, std::string> Schedule::vars_for(Time day) const {
@@ -231,7 +250,8 @@ Schedule schedule_of(const Inputs& inputs, const std::vector<ControlledBound>& b
     schedule.follows_clock |=
         condition->test != nullptr && condition->test->reads.clock && !condition->test->reads.stored;
   }
-  for (const Column& column : inputs.columns) schedule.period = std::max(schedule.period, period_of(column));
+  for (const Column& column : inputs.columns)
+    schedule.period = std::max({schedule.period, period_of(column), period_upstream(column)});
   if (takes_whole_dates(inputs)) schedule.period = std::max<Duration>(schedule.period, days(1));
   schedule.first_run =
       first_run_after(latest_fixed_date(inputs.chain(), schedule) + schedule.oldest_age + days(2));

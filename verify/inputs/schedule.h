@@ -55,6 +55,9 @@ struct Schedule {
 
 Schedule schedule_of(const Inputs& inputs, const std::vector<ControlledBound>& bounds);
 
+/// The vars whose dates a template prints into a condition, other than as the fallback of a watermark.
+std::vector<std::string_view> date_vars_in(const Condition& condition);
+
 /// `2026-06-17`
 std::string format_date(Time time);
 

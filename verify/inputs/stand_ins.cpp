@@ -112,9 +112,8 @@ class Chooser {
     for (const Value* value : inputs_.chain().values()) {
       if (value->kind != Value::Kind::expression || decisions_.weight_of(*value) != Weight::identity)
         continue;
-      if (!value->is(ExprKind::call) || result_.texts.contains(value->site.text()) ||
-          emulation_.spells(value->expr->name) || !can_be_replaced(*value) ||
-          !looks_at_one_row(*value, inputs_))
+      if (result_.texts.contains(value->site.text()) || !is_smallest_key(*value) ||
+          !can_be_replaced(*value) || !looks_at_one_row(*value, inputs_))
         continue;
       const InputColumns columns = inputs_.feeding({value});
       const std::string refusal = refusal_of(*value);
@@ -122,6 +121,15 @@ class Chooser {
       keys_.push_back(value);
       key_functions_.insert(refusal);
     }
+  }
+
+  /// Whether DuckDB lacks the value's own operation, or a part of it that cannot have a stand-in of its own.
+  bool is_smallest_key(const Value& value) const {
+    if (value.is(ExprKind::call) && !emulation_.spells(value.expr->name)) return true;
+    return !value.is(ExprKind::compare) && std::ranges::none_of(value.args, [&](const Value* arg) {
+      return arg->kind == Value::Kind::expression && decisions_.weight_of(*arg) == Weight::identity &&
+             !refusal_of(*arg).empty();
+    });
   }
 
   /// The select items to replace. What is computed from one is replaced too, as it may expect anything of it.

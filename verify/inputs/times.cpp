@@ -6,6 +6,7 @@
 #include "compiler/assumptions/declarations.h"
 #include "compiler/assumptions/input.h"
 #include "compiler/bind/predicates.h"
+#include "compiler/source/text.h"
 #include "verify/inputs/passes.h"
 
 namespace tidemark::verify {
@@ -115,6 +116,71 @@ void read_required_grains(Inputs& inputs) {
   }
 }
 
+bool takes_hour(const Value& value) {
+  if (!value.is(sql::ExprKind::call) || value.args.empty()) return false;
+  const bool names_unit = is_one_of(value.expr->name, {"extract", "date_part", "datepart"});
+  return (names_unit ? value.expr->args.front()->name : value.expr->name) == "hour";
+}
+
+/// Nobody takes the hour out of a date, so an `order_date` whose hour is read has a time of day.
+void read_times_of_day(Inputs& inputs) {
+  for (const Value* value : inputs.chain().values()) {
+    if (!takes_hour(*value)) continue;
+    for (Column* column : inputs.passed_on_by(*value->args.back(), Inputs::Through::choices)) {
+      if (column->grain != TimeUnit::day || column->is_joined || !column->format.empty() ||
+          column->value == nullptr || stated_grain_of(*column->value) != TimeUnit::none)
+        continue;
+      column->grain = TimeUnit::none;
+      column->domain->type = ValueType::timestamp;
+      column->type = "timestamp";
+    }
+  }
+}
+
+/// Whether each run of a model has a bound that only a backfill could take back.
+bool moves_by_itself(const Window& window) {
+  const Bound& bound = window.bound;
+  const bool follows_clock = bound.anchor == Anchor::clock && window.comparison != Comparison::equal &&
+                             (bound.shift == Shift::back || window.comparison == Comparison::from);
+  return bound.seconds && *bound.seconds <= 0 && !bound.is_per_group &&
+         (bound.anchor == Anchor::stored || follows_clock);
+}
+
+/// The one window by which an incremental run picks all its rows, if that is on `time`; null otherwise.
+const Window* window_upstream(const Origin& time, const Table& run) {
+  for (const Filter& filter : filters_of(run)) {
+    const Condition& condition = *filter.condition;
+    const std::vector<Window>& windows = windows_of(condition);
+    if (filter.is_optional || !condition.is_incremental_only || windows.size() != 1 ||
+        has_other_way(condition))
+      continue;
+    const std::vector<Origin> origins = origins_of(*windows.front().input);
+    if (origins.size() == 1 && origins.front().value->meaning == time.value->meaning) return &windows.front();
+  }
+  return nullptr;
+}
+
+std::optional<Gate> gate_on(const Origin& time, const Column& column, const ModelFacts& model) {
+  for (const Value* step : time.path) {
+    if (step->kind != Value::Kind::input || step->table->is_this || !step->table->node) continue;
+    const Table* run = model.next_run_of(*step->table->node);
+    const Window* window = run != nullptr ? window_upstream(time, *run) : nullptr;
+    if (window == nullptr || !moves_by_itself(*window)) continue;
+    const TimeUnit grain = tidemark::grain_of(*window->input).value_or(TimeUnit::none);
+    // Where the column is cut after the window, a later row of the same period passes.
+    return Gate{step->table->label, window, std::max(grain, column.grain),
+                window->comparison == Comparison::after && grain >= column.grain};
+  }
+  return std::nullopt;
+}
+
+void find_gate(Column& column, const ModelFacts& model) {
+  const std::vector<Origin> origins = origins_of(*column.value);
+  // An aggregate such as `min(at)` keeps an old time in a row that is written anew.
+  if (origins.size() == 1 && !origins.front().is_aggregated)
+    column.gate = gate_on(origins.front(), column, model);
+}
+
 void read_assumptions(InputTable& table) {
   const InputAssumptions& assumed = assumptions_about(*table.scan);
   table.rows_change = assumed.rows_change;
@@ -149,9 +215,14 @@ void find_times(Inputs& inputs) {
     if (column.is_time()) read_time(column);
   }
   read_later_names(inputs);
+  read_times_of_day(inputs);
   read_required_grains(inputs);
   for (InputTable& table : inputs.tables) read_assumptions(table);
   read_declarations_downstream(inputs);
+  for (Column& column : inputs.columns) {
+    if (column.is_time() && column.value != nullptr && column.table->is_watched)
+      find_gate(column, inputs.chain().model());
+  }
 }
 
 }  // namespace tidemark::verify

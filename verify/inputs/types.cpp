@@ -67,6 +67,20 @@ void suggest_counted_ranges(TypeInferrer& inferrer, const Inputs& inputs) {
   }
 }
 
+/// A `version` whose test accepts `beta` is no number, whatever its name and its other values suggest.
+void suggest_accepted_texts(TypeInferrer& inferrer, const Inputs& inputs) {
+  const auto is_word = [](const std::string& value) {
+    return value.find_first_not_of("0123456789.-+: ") != std::string::npos &&
+           !is_one_of(to_lower(value), {"true", "false"});
+  };
+  for (const Column& column : inputs.columns) {
+    const ColumnProperties* declared =
+        column.owner == nullptr ? declared_column(*column.table->scan, column.name) : nullptr;
+    if (declared != nullptr && std::ranges::any_of(declared->accepted_values, is_word))
+      inferrer.suggest(column.domain->index, {ValueType::text, Source::computed});
+  }
+}
+
 void type_domains(Inputs& inputs) {
   TypeInferrer inferrer(inputs.domains.size(), [&](const Value& value) {
     const Column* column = inputs.column_at(value);
@@ -80,6 +94,7 @@ void type_domains(Inputs& inputs) {
   suggest_contracted_types(inferrer, inputs);
   suggest_partition_type(inferrer, inputs);
   suggest_counted_ranges(inferrer, inputs);
+  suggest_accepted_texts(inferrer, inputs);
   inferrer.read(inputs.chain().tables(), inputs.chain().values());
 
   for (Domain& domain : inputs.domains) {

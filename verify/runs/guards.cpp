@@ -109,15 +109,19 @@ bool has_fault_in_match(const Failure& failure, const Emulation& emulation, cons
 }
 
 /// Whether the plan too finds that a table, all of whose columns are known, has none of that name.
-bool is_certainly_missing(std::string_view name, const ModelFacts& model) {
-  Values missing = model.next_run->missing;
-  for (const std::vector<Setting>* settings : {&model.key, &model.partitions}) {
-    for (const Setting& setting : *settings) missing.push_back(setting.value);
-  }
+bool is_certainly_missing(std::string_view name, const Values& missing) {
   return !may_be_pseudo_column(name) && std::ranges::any_of(missing, [&](const Value* value) {
     return value != nullptr && value->kind == Value::Kind::missing && value->name == name &&
            value->table != nullptr && has_certain_columns(*value->table);
   });
+}
+
+Values missing_in_next_run(const ModelFacts& model) {
+  Values missing = model.next_run->missing;
+  for (const std::vector<Setting>* settings : {&model.key, &model.partitions}) {
+    for (const Setting& setting : *settings) missing.push_back(setting.value);
+  }
+  return missing;
 }
 
 /// After a `using`, some engines take any name that both sides have from the left one, and DuckDB refuses it.
@@ -129,11 +133,15 @@ bool may_take_left_column(const Binding& run) {
 }
 
 bool is_fault_in_names(const Failure& failure, const Emulation& emulation, const ModelSetup& setup) {
-  if (failure.run != Run::Kind::incremental) return false;
+  if (failure.run != Run::Kind::incremental) {
+    return failure.error.kind == Kind::missing_column &&
+           is_certainly_missing(failure.error.name, setup.model.first_run->missing);
+  }
   const bool is_alike = emulation.resolves_names_alike;
   // What a watermark gives whose column only the outer query has.
   if (failure.error.kind == Kind::misplaced) return is_alike || !setup.model.next_run->missing.empty();
-  if (failure.error.kind == Kind::missing_column && is_certainly_missing(failure.error.name, setup.model))
+  if (failure.error.kind == Kind::missing_column &&
+      is_certainly_missing(failure.error.name, missing_in_next_run(setup.model)))
     return true;
   const ConfiguredColumn* updated = unknown_update_column(setup.model);
   if (updated != nullptr &&
@@ -150,7 +158,8 @@ bool is_fault_in_names(const Failure& failure, const Emulation& emulation, const
 bool reads_own_table_too_soon(const Failure& failure, const ModelSetup& setup) {
   return failure.run == Run::Kind::first && failure.error.kind == Kind::missing_table &&
          failure.error.name == to_lower(setup.model.resolved->relation.identifier) &&
-         setup.model.first_run->own_table != nullptr;
+         (setup.model.first_run->own_table != nullptr ||
+          is_emptied_by_hook(failure.error.message, setup.model));
 }
 
 }  // namespace
@@ -181,6 +190,15 @@ Skip doubt_about_stand_ins(const Difference& difference, const ModelSetup& setup
   return {fmt::format("the table differs only in `{}`, for which DuckDB computes a stand-in",
                       join(stale.empty() ? setup.stand_ins.columns : stale, "`, `")),
           help::use_warehouse};
+}
+
+bool is_emptied_by_hook(std::string_view failure, const ModelFacts& model) {
+  const std::string& table = model.resolved->relation.identifier;
+  const auto deletes_first = [](const Deletion& deletion) {
+    return deletion.kind == Deletion::Kind::read && deletion.hook == Hook::pre;
+  };
+  return to_lower(failure).find(to_lower(table) + " does not exist") != std::string::npos &&
+         std::ranges::any_of(model.deletions(), deletes_first);
 }
 
 const ConfiguredColumn* unknown_update_column(const ModelFacts& model) {

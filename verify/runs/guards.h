@@ -25,6 +25,9 @@ enum class Blame {
 
 Blame blame_for(const Failure& failure, const Environment& environment, const ModelSetup& setup);
 
+/// Whether a first run fails so because its pre-hook deletes from the table, which is not there yet.
+bool is_emptied_by_hook(std::string_view failure, const ModelFacts& model);
+
 /// One of `merge_update_columns` that the model does not select; null if there is none.
 const ConfiguredColumn* unknown_update_column(const ModelFacts& model);
 

@@ -33,10 +33,7 @@ bool is_same_course(const History& a, const History& b) {
 /// Whether the table has the right rows, and only values of such columns are wrong in them.
 template <typename Test>
 bool differs_only_in(const Difference& difference, Test is_such_column) {
-  const auto is_paired = [](const Difference::Line& line) {
-    return line.kind == Difference::Kind::stale || line.kind == Difference::Kind::expected;
-  };
-  return std::ranges::all_of(difference.lines, is_paired) &&
+  return std::ranges::all_of(difference.lines, &Difference::Line::is_paired) &&
          std::ranges::all_of(difference.stale_columns(), is_such_column);
 }
 
@@ -67,6 +64,12 @@ std::string limit_in(const Difference& difference, const History& history, const
     return fmt::format("`{}` stays as it was first loaded, as the merge leaves it out",
                        difference.stale_columns().front());
   return "";
+}
+
+bool ranks_in_full_refresh(const ModelSetup& setup) {
+  return std::ranges::any_of(setup.chain.tables(), [&](const Table* table) {
+    return table->binding != setup.model.next_run.get() && deduplication_of(*table) != nullptr;
+  });
 }
 
 HistoryResult unreal(std::string reason) {
@@ -145,18 +148,18 @@ std::optional<HistoryResult> HistoryChecker::recall(const History& history, Scru
   return checked;
 }
 
-std::optional<LastRun> HistoryChecker::last_run_of(const History& history) {
-  const ModelFacts& model = setup_.model;
-  // A hook that deletes rows may move the watermark before the select reads it.
-  if (model.write.is_microbatch || !model.deletions().empty()) return std::nullopt;
+void HistoryChecker::before_last_run(const History& history,
+                                     const std::function<void(const LastRun&, Database&)>& look) {
+  if (setup_.model.write.is_microbatch) return;
   try {
     reset();
-    std::optional<StoryScript> opening = std::exchange(opening_, std::nullopt);
-    std::optional<LastRun> run = play_until_last_run(history);
-    if (run) opening_ = std::move(opening);
-    return run;
+    // A hook or an experiment may leave more behind than `reset` clears.
+    opening_.reset();
+    if (const std::optional<LastRun> run = play_until_last_run(history)) look(*run, runner_.database());
   } catch (const Skip&) {
-    return std::nullopt;
+    return;  // The story stands without a reason.
+  } catch (const DuckDbStopped&) {
+    return;
   }
 }
 
@@ -267,6 +270,9 @@ HistoryResult HistoryChecker::judge(const History& history, Scrutiny scrutiny, S
   if (is_doubtful) throw doubt_about_stand_ins(story.difference, setup_);
   if (history.scenario == Scenario::tie && !history.limit.empty() && story.difference.missing == 0)
     return unreal("the table differs, but not because of the tie");
+  if (history.scenario == Scenario::duplicate_delivery && ranks_in_full_refresh(setup_) &&
+      tables.full_refresh.rows.size() > first_table_.rows.size())
+    return unreal("the ranking of a full refresh keeps both copies, so it does not expect an exact one");
   story.script = script_of(runner_, story.difference.columns, tolerance);
   if (depends_on_order(history, tables.full_refresh)) {
     return {.gap = Gap::ambiguous,

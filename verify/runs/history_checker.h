@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <functional>
 #include "verify/rehearsal/rehearsal.h"
 #include "verify/runs/guards.h"
 #include "verify/runs/input_tables.h"
@@ -50,8 +51,8 @@ class HistoryChecker {
   /// table stays right. It does nothing before a history has been checked with `Scrutiny::always`.
   void rehearse(std::vector<History> histories);
 
-  /// Plays a history up to its last run. Nothing if that is not one select and one write.
-  std::optional<LastRun> last_run_of(const History& history);
+  /// Plays a history up to its last run, and shows that to `look`, unless it is not one select and one write.
+  void before_last_run(const History& history, const std::function<void(const LastRun&, Database&)>& look);
 
  private:
   struct Rehearsed {

@@ -3,22 +3,28 @@
 #include <string>
 #include <vector>
 
-#include "compiler/facts/facts.h"
 #include "verify/rows.h"
-#include "verify/runs/database.h"
 
 namespace tidemark::verify {
+
+/// A model upstream that runs with the one that is verified.
+struct ViewSelect {
+  std::string model;
+  std::string opening;  ///< `create or replace view … as`, in DuckDB's SQL.
+  std::string select;   ///< In the adapter's SQL.
+};
 
 /// What the last run of a story has to work with.
 struct LastRun {
   std::string name;  ///< "the last run", or the run for a past date that comes just before it.
   Rows stored;       ///< Its table, before the run.
+  Rows spared;       ///< The same after its pre-hooks.
   Rows selected;
-  /// Its windows, with the values that their bounds then have: "`ordered_on > 2026-06-17`".
-  std::vector<std::string> filters;
-};
 
-/// `model` must be rendered for the run that is due. A bound that cannot be computed on its own is left out.
-std::vector<std::string> filters_with_values(const ModelFacts& model, Database& database);
+  // In the adapter's SQL.
+  std::string select;
+  std::string select_of_full_refresh;
+  std::vector<ViewSelect> views;
+};
 
 }  // namespace tidemark::verify

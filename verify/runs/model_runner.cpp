@@ -166,25 +166,45 @@ std::optional<LastRun> ModelRunner::foresee(Time now, const std::vector<Time>& t
   const RunContext due = context(now, past.empty() ? now : past.front());
   set_clock(now);
   are_views_stored_ = false;
-  const std::string select = scripts_for({Run::Kind::incremental, due}).select;
-  // The dates that a template prints are those of this run.
-  const Analyzer analyzer(environment_.projects.at(due), {});
-  return LastRun{.name = past.empty() ? "the last run" : "the run for " + format_date(past.front()),
-                 .stored = database_->query("select * from " + table_),
-                 .selected = database_->query(translated_select(setup_.emulation, select)),
-                 .filters = filters_with_values(analyzer.facts(setup_.model.node->id).front(), *database_)};
+  LastRun run{.name = past.empty() ? "the last run" : "the run for " + format_date(past.front()),
+              .stored = database_->query("select * from " + table_),
+              .select = scripts_for({Run::Kind::incremental, due}).select,
+              .select_of_full_refresh = compile_full_refresh(context(now, now))};
+  for (const NodeId view : setup_.chain.views())
+    run.views.push_back(view_select(view, environment_.projects.at(due)));
+  run_pre_hooks(due);
+  run.spared = database_->query("select * from " + table_);
+  run.selected = database_->query(translated_select(setup_.emulation, run.select));
+  return run;
+}
+
+void ModelRunner::run_pre_hooks(const RunContext& context) {
+  const Live live{*database_};
+  const Graph& graph = environment_.projects.at(context);
+  for (const Rendering& hook :
+       graph.render_hooks(setup_.model.node->id, Hook::pre, RenderMode::incremental, &live)) {
+    const Result<Statements> statements =
+        setup_.emulation.statements(setup_.side_statements.needed_in(hook.sql.text, hook.unknowns),
+                                    setup_.emulation.database_of(setup_.model.resolved->relation));
+    if (!statements) throw Skip(statements.error());
+    database_->execute(*statements);
+  }
+}
+
+std::string ModelRunner::compile_full_refresh(const RunContext& context) {
+  const RenderMode mode =
+      setup_.model.refuses_full_refresh() ? RenderMode::first_run : RenderMode::full_refresh;
+  const Live live{*database_};
+  Rendering rendering =
+      environment_.projects.at(context).compile(setup_.model.node->id, mode, nullptr, &live);
+  if (const std::optional<Error> guess = find_guess(rendering)) throw Skip(*guess);
+  return std::move(rendering.sql.text);
 }
 
 std::string ModelRunner::select_of_full_refresh(const RunContext& context) {
   if (const std::string* known = previews_.find(context)) return *known;
-  const RenderMode mode =
-      setup_.model.refuses_full_refresh() ? RenderMode::first_run : RenderMode::full_refresh;
-  const Live live{*database_};
   const Watch watch(*database_);
-  const Rendering rendering =
-      environment_.projects.at(context).compile(setup_.model.node->id, mode, nullptr, &live);
-  if (const std::optional<Error> guess = find_guess(rendering)) throw Skip(*guess);
-  std::string select = translated_select(setup_.emulation, rendering.sql.text);
+  std::string select = translated_select(setup_.emulation, compile_full_refresh(context));
   if (!watch.has_read_rows()) previews_.add(context, is_for_any_time(watch, context), select);
   return select;
 }
@@ -344,7 +364,7 @@ bool ModelRunner::has_table(const RelationName& relation) {
   return static_cast<bool>(database_->columns_of("select * from " + relation.text));
 }
 
-std::string ModelRunner::view_statement(NodeId model, const Graph& graph) {
+ViewSelect ModelRunner::view_select(NodeId model, const Graph& graph) {
   const Live live{*database_};
   const Rendering rendering = graph.compile(model, RenderMode::first_run, nullptr, &live);
   if (const std::optional<Error> guess = find_guess(rendering)) throw Skip(*guess, help::see_lint);
@@ -352,9 +372,15 @@ std::string ModelRunner::view_statement(NodeId model, const Graph& graph) {
     throw Skip(fmt::format("`{}`, upstream of it, changes the database while its template renders",
                            graph.node(model).display_name()),
                "move that statement to a hook");
-  return fmt::format("create or replace {} {} as\n{}", stores_views_ ? "table" : "view",
-                     translated_name(setup_.emulation, graph.resolved(model).relation.text),
-                     translated_select(setup_.emulation, rendering.sql.text));
+  return {.model = graph.node(model).display_name(),
+          .opening = fmt::format("create or replace {} {} as\n", stores_views_ ? "table" : "view",
+                                 translated_name(setup_.emulation, graph.resolved(model).relation.text)),
+          .select = rendering.sql.text};
+}
+
+std::string ModelRunner::view_statement(NodeId model, const Graph& graph) {
+  const ViewSelect view = view_select(model, graph);
+  return view.opening + translated_select(setup_.emulation, view.select);
 }
 
 void ModelRunner::create_views(const RunContext& context) {

@@ -60,7 +60,8 @@ class ModelRunner {
   /// no hook or contract has a say. Nothing if that select cannot be run alone.
   std::optional<Rows> preview(Time now, Time run_date);
   /// What an incremental run at that time would find and select, or the run for a past date if new rows of
-  /// these `times` call for one. Nothing if they call for several. Throws a `Skip` if the select fails.
+  /// these `times` call for one. Nothing if they call for several. It runs the pre-hooks, and no write.
+  /// Throws a `Skip` if the select fails.
   std::optional<LastRun> foresee(Time now, const std::vector<Time>& times);
   void drop_table();
   bool has_hooks() const { return has_hooks_; }
@@ -111,6 +112,9 @@ class ModelRunner {
   std::optional<Failure> invoke(const Invocation& invocation);
   Scripts scripts_for(const Invocation& invocation);
   Scripts compile(const Invocation& invocation);
+  void run_pre_hooks(const RunContext& context);
+  ViewSelect view_select(NodeId model, const Graph& graph);
+  std::string compile_full_refresh(const RunContext& context);
   std::string select_of_full_refresh(const RunContext& context);
   void create_views(const RunContext& context);
 

@@ -21,7 +21,10 @@ bool ModelWarehouse::send(const std::string& script, bool is_due) {
 }
 
 void ModelWarehouse::trim_hook(Rendering& hook) const {
+  const bool has_statements = !trim(hook.sql.text).empty();
   hook.sql = {setup_.side_statements.needed_in(hook.sql.text, hook.unknowns)};
+  // What the template guessed on its way to a comment or a grant changes no row either.
+  if (has_statements && trim(hook.sql.text).empty()) hook.assumed.clear();
 }
 
 /// Most such copies of dbt's materialization change how a table is swapped or described.

@@ -190,7 +190,7 @@ Histories Scenarios::late_rows() const {
   if (lateness.most == Duration())
     return {.why_none = lateness.why_none, .help = allowed_.doubt_hides_late_rows() ? declare_time_role : ""};
   // The mildest comes last, so that a story is no more far-fetched than it need be.
-  std::set<Duration, std::greater<>> delays = {lateness.most, into_last_month, days(1)};
+  std::set<Duration, std::greater<>> delays = {lateness.most, into_last_month, days(3), days(1)};
   if (!schedule_.lookbacks.empty() && schedule_.lookbacks.back() >= days(1))
     delays.insert(schedule_.lookbacks.back() + days(2));
   std::erase_if(delays, [&](Duration delay) { return delay > lateness.most; });

@@ -1,8 +1,25 @@
 // Histories for a model whose own SQL or tests show that several of its rows share a key.
 
+#include <fmt/core.h>
 #include "verify/scenarios/scenarios.h"
 
 namespace tidemark::verify {
+
+namespace {
+
+/// Set if the key has an exact time, and only a longer `group by` suggests that two rows share it even so.
+const Column* instant_in_key(const ModelSetup& setup) {
+  const std::optional<FinerGrain>& grain = setup.comparison.finer_grain;
+  if (!grain || grain->split->kind != Split::Kind::grouping || setup.model.key.size() < 2) return nullptr;
+  for (const Value* part : setup.model.key_values()) {
+    const Column* column = setup.inputs.column_at(within_model(*part));
+    if (column != nullptr && column->domain->type == ValueType::timestamp && column->grain == TimeUnit::none)
+      return column;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 void Scenarios::add_shared_key(Scenario scenario, std::vector<History>& histories) const {
   const ComparisonRules& comparison = setup_.comparison;
@@ -29,6 +46,11 @@ void Scenarios::add_shared_key(Scenario scenario, std::vector<History>& historie
   builder.run();
   histories.push_back(builder.finish(scenario, title));
   histories.back().may_repeat_key = true;
+  if (const Column* instant = instant_in_key(setup_)) {
+    histories.back().limit =
+        fmt::format("two rows with the same key, down to the instant in `{}`, would leave the table wrong",
+                    instant->name);
+  }
 }
 
 }  // namespace tidemark::verify

@@ -8,8 +8,11 @@
 #include "compiler/bind/declared.h"
 #include "compiler/bind/predicates.h"
 #include "compiler/bind/types.h"
+#include "compiler/project/project.h"
+#include "compiler/properties/nullability.h"
 #include "compiler/properties/window.h"
 #include "compiler/source/text.h"
+#include "verify/inputs/decisions.h"
 #include "verify/inputs/folds.h"
 #include "verify/quoted_sql.h"
 #include "verify/runs/compare.h"
@@ -67,7 +70,9 @@ const Value* missing_stored_column(const ModelFacts& model) {
     const bool is_stored =
         column->table != nullptr && column->table->has_stored_rows && !column->table->has_input_rows;
     // Otherwise it is the alias before the column that names nothing.
-    if (is_stored && to_lower(column->site.text()).ends_with(column->name)) return column;
+    if (is_stored &&
+        plain_name(column->site.text().substr(column->site.text().rfind('.') + 1)) == column->name)
+      return column;
   }
   return nullptr;
 }
@@ -98,7 +103,127 @@ std::string place_of(Span span) {
                      quote.empty() ? "" : ": `" + quote + "`");
 }
 
+std::string place_of(const Site& site) { return place_of(site.written() ? site.written() : site.span()); }
+
+/// A column that a run names, and that the table which should have it lacks.
+std::string why_column_is_missing(const Story& story, const Binding& run) {
+  const std::string failure = to_lower(story.failure);
+  for (const Value* column : run.missing) {
+    if (failure.find(column->name) == std::string::npos) continue;
+    const std::string place = place_of(column->site);
+    if (!place.empty())
+      return fmt::format("no table that the query reads there has a column `{}`,{}", column->name, place);
+  }
+  return "";
+}
+
+std::string why_first_run_fails(const Story& story, const ModelFacts& model) {
+  const Binding& run = *model.first_run;
+  if (run.own_table != nullptr)
+    return "no `is_incremental()` guards the read of its own table" + place_of(run.own_table_read);
+  if (is_emptied_by_hook(story.failure, model))
+    return "no `is_incremental()` guards the `delete` of its pre-hook" + place_of(model.span_of("pre_hook"));
+  return why_column_is_missing(story, run);
+}
+
+/// Null if the select fails before the write can.
+const Setting* missing_part_of_key(const ModelFacts& model) {
+  const auto part = std::ranges::find_if(model.key, [](const Setting& each) {
+    return each.value != nullptr && each.value->kind == Value::Kind::missing;
+  });
+  return part != model.key.end() && model.next_run->missing.empty() ? &*part : nullptr;
+}
+
+std::string why_key_is_missing(const Setting& part, const ModelFacts& model) {
+  constexpr size_t most_named = 8;
+  std::vector<std::string> names;
+  for (const Heading& heading : model.output->headings) names.emplace_back(heading.written);
+  if (names.size() > most_named) {
+    names.resize(most_named);
+    names.emplace_back("…");
+  }
+  return fmt::format("its `unique_key` has `{}`, but its last select gives only `{}`", part.configured.text,
+                     join(names, ", "));
+}
+
+/// dbt reads a model's config while `is_incremental()` is false, so what is set under it is never set.
+std::string note_on_lost_hook(const ModelFacts& model) {
+  const Result<Span> code = model.graph->project().code(model.node->id);
+  const Span test = model.resolved->incremental_test;
+  if (!code || test.file != code->file) return "";
+  const std::string_view text = code->file->text;
+  for (const std::string_view setting : {"pre_hook", "post_hook"}) {
+    const size_t at = text.find(setting, test.end);
+    if (at == std::string_view::npos || !model.config()[setting].items().empty()) continue;
+    const std::string_view before = text.substr(0, at);
+    const size_t comment = before.rfind("{#");
+    if (comment != std::string_view::npos && before.find("#}", comment) == std::string_view::npos) continue;
+    if (trim(text.substr(at + setting.size())).starts_with('='))
+      return fmt::format(
+          "its `{}` never runs: it is set under `is_incremental()`, which is false while dbt reads the "
+          "config",
+          setting);
+  }
+  return "";
+}
+
+std::string note_on_hashed_key(const Setting& part, const Inputs& inputs) {
+  bool is_hashed = false;
+  walk({part.value}, [&](const Value& value) {
+    is_hashed |= is_fingerprint(value);
+    return inputs.column_at(value) != nullptr ? Next::skip : Next::enter;
+  });
+  const InputColumns sources = inputs.feeding({part.value});
+  if (!is_hashed || sources.empty()) return "";
+  return fmt::format("the table's `{}` is a hash, made from the input's {}", part.configured.text,
+                     titles::few_of(sources));
+}
+
+std::string note_on_null_key(const Setting& part, const Difference& difference, const Inputs& inputs) {
+  const std::optional<size_t> position = position_of(difference.columns, plain_name(part.configured.text));
+  const auto is_null = [&](const Difference::Line& line) {
+    return line.kind == Difference::Kind::duplicated && !line.row[*position];
+  };
+  if (!position || part.value == nullptr || std::ranges::none_of(difference.lines, is_null)) return "";
+  const Value* cause = null_cause_of(*part.value);
+  if (cause == nullptr) return "";
+  const InputColumns sources = inputs.feeding({cause});
+  const std::string origin =
+      cause->may_be_unmatched && !sources.empty()
+          ? fmt::format("no row of {} meets all the conditions of its outer join",
+                        sources.size() == 1 ? "`" + sources.front()->table->label + "`" : "the joined table")
+          : fmt::format("it comes from `{}`", shortest_sql(cause->site, inputs.chain().model()));
+  return fmt::format("`{}` is null as {}, and in a key a null equals nothing, not even another null",
+                     part.configured.text, origin);
+}
+
+/// A model that has no trace of being incremental may not be meant to be.
+std::string note_on_materialization(const ModelFacts& model) {
+  const Span setting = model.span_of("materialized");
+  if (!setting || setting.file == model.resolved->config_call.file || model.resolved->incremental_test)
+    return "";
+  return fmt::format("`{}` makes it incremental, and its SQL never asks `is_incremental()`",
+                     std::filesystem::path(setting.file->path).filename().string());
+}
+
 }  // namespace
+
+std::vector<std::string> notes_on_config(const Story& story, const Inputs& inputs) {
+  const ModelFacts& model = inputs.chain().model();
+  if (!story.failure.empty()) return {};
+  std::vector<std::string> notes = {note_on_lost_hook(model), note_on_materialization(model)};
+  for (const ConfigFault& fault : model.write.faults) {
+    if (fault.setting == "unique_key" && model.key.empty()) notes.push_back(fault.message);
+  }
+  std::string null_part;
+  for (const Setting& part : model.updates_by_key() ? model.key : std::vector<Setting>()) {
+    notes.push_back(note_on_hashed_key(part, inputs));
+    if (null_part.empty()) null_part = note_on_null_key(part, story.difference, inputs);
+  }
+  notes.push_back(null_part);
+  std::erase(notes, "");
+  return notes;
+}
 
 std::string why_template_fails(const RenderFault& fault) {
   return "its Jinja fails" + place_of(fault.inside.empty() ? fault.error.span : fault.inside.front().span);
@@ -106,8 +231,7 @@ std::string why_template_fails(const RenderFault& fault) {
 
 std::string why_invalid(const Binding& run) {
   if (!run.syntax_fault) return "";
-  const Site site{&run.units.front(), run.syntax_fault->range};
-  return "the SQL of that run is invalid" + place_of(site.written() ? site.written() : site.span());
+  return "the SQL of that run is invalid" + place_of(Site{&run.units.front(), run.syntax_fault->range});
 }
 
 std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
@@ -118,11 +242,8 @@ std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
   if (const Value* column = missing_stored_column(model))
     return fmt::format("an incremental run reads `{}` from its table, which has no such column",
                        column->name);
-  for (const Setting& part : model.key) {
-    // The select fails before the write can.
-    if (model.next_run->missing.empty() && part.value != nullptr && part.value->kind == Value::Kind::missing)
-      return fmt::format("it matches rows by `{}`, which is not one of its columns", part.configured.text);
-  }
+  if (const Setting* part = missing_part_of_key(model))
+    return fmt::format("it matches rows by `{}`, which is not one of its columns", part->configured.text);
   if (const ConfiguredColumn* column = unknown_update_column(model))
     return fmt::format("its merge updates `{}`, which is not one of its columns", column->text);
   return "it runs incrementally";
@@ -130,10 +251,13 @@ std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
 
 std::string why_of_failure(const Story& story, const ModelFacts& model) {
   const bool is_first_run = std::ranges::count(story.events, Event::Kind::run, &Event::kind) == 1;
-  if (const Binding& run = is_first_run ? *model.first_run : *model.next_run; run.is_invalid())
-    return why_invalid(run);
+  const Binding& run = is_first_run ? *model.first_run : *model.next_run;
+  if (run.is_invalid()) return why_invalid(run);
+  if (is_first_run) return why_first_run_fails(story, model);
+  if (const Setting* part = missing_part_of_key(model)) return why_key_is_missing(*part, model);
   const Value* column = missing_stored_column(model);
-  if (column == nullptr || story.title != cause_of_failure(model, /*is_first_run=*/false)) return "";
+  if (column == nullptr || story.title != cause_of_failure(model, /*is_first_run=*/false))
+    return why_column_is_missing(story, run);
   return fmt::format(
       "the model selects no column called `{}`, so the engine looks for that name outside `{{{{ this }}}}`",
       column->name);
@@ -179,6 +303,13 @@ std::vector<std::string> premises_of(const Story& story, const Inputs& inputs, c
                                  sign_of_lateness(table, schedule), "rows_come_late"));
     if (befalls(story, table, Event::Kind::update))
       premises.push_back(premise(table, "can change", table.rows_change, clock_of(table), "rows_change"));
+    const Column* clock = arrival_time_of(table);
+    if (has_any(story, {Change::joined_row}) && !table.is_watched && clock != nullptr &&
+        befalls(story, table, Event::Kind::insert)) {
+      premises.push_back(
+          fmt::format("a row of `{}` can come after the row that it is joined to, as {} of its own",
+                      table.label, clock_of(table)));
+    }
     const auto date = std::ranges::find_if(table.columns, is_guessed_date);
     if (has_any(story, {Change::same_day}) && date != table.columns.end() &&
         befalls(story, table, Event::Kind::insert)) {
@@ -186,6 +317,9 @@ std::vector<std::string> premises_of(const Story& story, const Inputs& inputs, c
                                      table.label, (*date)->name));
     }
   }
+  if (has_any(story, {Change::unmatched_row}))
+    premises.emplace_back(
+        "its outer join can find no row; if it always finds one, say so with a `relationships` test");
   return premises;
 }
 

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include <map>
+#include "compiler/source/text.h"
 #include "verify/scenarios/scenarios.h"
 #include "verify/search/causes.h"
 #include "verify/search/misreading.h"
@@ -158,6 +159,7 @@ class Search {
       return {.scenario = Scenario::random, .reason = reason};
     RandomOutcome outcome = search_at_random(runner_, setup_, style, count);
     ruled_out_ = std::move(outcome.assumptions);
+    random_limits_ = std::move(outcome.limits);
     return outcome.breakage ? note(std::move(*outcome.breakage)) : std::move(outcome.result);
   }
 
@@ -184,7 +186,7 @@ class Search {
   ScenarioResult note(Breakage breakage) {
     // Only a short history tells which of several unusual values is to blame.
     if (std::ranges::count(breakage.history.steps, Change::unusual_row, &Step::change) > 1)
-      breakage = shrink(breakage, setup_.schedule, runner_);
+      breakage = shrink(breakage, setup_, runner_);
     Story story = told(breakage, setup_);
     untold_.emplace(story.scenario, std::move(breakage));
     return {story.scenario, Outcome::broken, "", story};
@@ -202,16 +204,20 @@ class Search {
       verdict_.story = *worst;
       const auto breakage = untold_.extract((*worst)->scenario);
       if (breakage.empty()) return;
-      const Breakage shortest = shrink(breakage.mapped(), setup_.schedule, runner_);
-      *worst = told(shortest, setup_);
-      (*worst)->why = why(**worst, shortest.history);
+      const Breakage shortest = shrink(breakage.mapped(), setup_, runner_);
+      *worst = told(shortest, setup_, explanation_of(shortest));
     }
   }
 
-  std::string why(const Story& story, const History& history) {
-    if (!story.failure.empty()) return why_of_failure(story, setup_.model);
-    const std::optional<LastRun> run = runner_.checker().last_run_of(history);
-    return run ? why_of(story, history, *run, setup_) : why_despite_hook(story.difference, setup_.model);
+  Explanation explanation_of(const Breakage& breakage) {
+    Explanation found;
+    const Story story = told(breakage, setup_);
+    if (!story.failure.empty()) found.why = why_of_failure(story, setup_.model);
+    if (!found.why.empty() || std::ranges::count_if(breakage.history.steps, is_run) < 2) return found;
+    runner_.checker().before_last_run(breakage.history, [&](const LastRun& run, Database& database) {
+      found = explain(story, breakage.history, run, setup_, database);
+    });
+    return found;
   }
 
   void list_assumptions(const RowStyle& style) {
@@ -232,15 +238,18 @@ class Search {
   }
 
   void find_limits(const Scenarios& scenarios) {
+    const auto add = [&](const std::string& limit) {
+      if (!contains(verdict_.limits, limit)) verdict_.limits.push_back(limit);
+    };
     for (const ScenarioResult& result : verdict_.scenarios) {
-      if (result.outcome == Outcome::limit) verdict_.limits.push_back(result.reason);
+      if (result.outcome == Outcome::limit) add(result.reason);
     }
+    std::ranges::for_each(random_limits_, add);
     for (const History& history : scenarios.limits()) {
       const HistoryResult checked = runner_.checker().try_check(history);
-      if (checked.outcome == Outcome::limit) verdict_.limits.push_back(history.limit);
+      if (checked.outcome == Outcome::limit) add(history.limit);
       if (checked.gap == Gap::unfinished)
-        verdict_.limits.push_back(
-            fmt::format("it may be that {}; the check did not finish: {}", history.limit, checked.reason));
+        add(fmt::format("it may be that {}; the check did not finish: {}", history.limit, checked.reason));
     }
   }
 
@@ -250,7 +259,8 @@ class Search {
   HistoryResult plain_rerun_;
   std::map<Scenario, Breakage> untold_;  ///< Those that have not been made short.
   std::vector<std::string> ruled_out_;   ///< The changes that gave rows which could not be real.
-  std::string halt_;                     ///< Why the remaining scenarios are not run.
+  std::vector<std::string> random_limits_;
+  std::string halt_;  ///< Why the remaining scenarios are not run.
 };
 
 }  // namespace

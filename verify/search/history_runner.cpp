@@ -1,10 +1,28 @@
 #include "verify/search/history_runner.h"
+#include "verify/histories/let_through.h"
 
 namespace tidemark::verify {
 
 using std::chrono::days;
 
 HistoryResult HistoryRunner::run(History& history, Scrutiny scrutiny) {
+  History possible = history;
+  HistoryResult checked = run_as_given(history, scrutiny);
+  if (checked.outcome != Outcome::broken || checked.always_fails) return checked;
+  std::string limit = keep_what_is_let_through(possible, setup_.chain.graph());
+  if (limit.empty()) return checked;
+
+  HistoryResult rest = run_as_given(possible, scrutiny);
+  if (rest.outcome == Outcome::broken) {
+    history = std::move(possible);
+    return rest;
+  }
+  checked.outcome = Outcome::limit;
+  checked.reason = std::move(limit);
+  return checked;
+}
+
+HistoryResult HistoryRunner::run_as_given(History& history, Scrutiny scrutiny) {
   // To judge a run takes a rebuild, after which the history has to start again.
   for (History rest = history;;) {
     HistoryResult checked = checker_.try_check(rest, scrutiny);

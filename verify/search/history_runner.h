@@ -13,6 +13,7 @@ class HistoryRunner {
       : setup_(setup), checker_(environment, setup) {}
 
   /// `history` loses what follows the first run that does not pass, and gains a run if the model needs one.
+  /// A difference that needs a change which a model upstream would not pass on is a limit.
   HistoryResult run(History& history, Scrutiny scrutiny = Scrutiny::of_differences);
   HistoryChecker& checker() { return checker_; }
   /// The longest that it took a table that was wrong to be right again by itself.
@@ -21,6 +22,7 @@ class HistoryRunner {
   bool has_met_tie() const { return has_met_tie_; }
 
  private:
+  HistoryResult run_as_given(History& history, Scrutiny scrutiny);
   HistoryResult settle(History& history, HistoryResult checked, Scrutiny scrutiny);
 
   const ModelSetup& setup_;

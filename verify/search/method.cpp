@@ -10,6 +10,7 @@
 #include "compiler/properties/window.h"
 #include "compiler/source/placeholder.h"
 #include "compiler/source/text.h"
+#include "verify/inputs/schedule.h"
 #include "verify/quoted_sql.h"
 
 namespace tidemark::verify {
@@ -61,12 +62,17 @@ bool has_date_of_run(const Condition& condition) {
   bool has = std::ranges::any_of(
       windows_of(condition), [](const Window& window) { return window.bound.anchor == Anchor::parameter; });
   walk({condition.test}, [&](const Value& value) {
-    has |= value.is(sql::ExprKind::string) &&
-           (value.reads.clock ||
-            (value.reads.parameter && !condition.test->reads.stored && parse_time(value.expr->name)));
+    has |= value.is(sql::ExprKind::string) && value.reads.clock;
     return value.is_column() ? Next::skip : Next::enter;
   });
-  return has;
+  return has || !date_vars_in(condition).empty();
+}
+
+/// A condition that has a test, as code. A `between` is quoted whole.
+std::string quoted_filter(const Condition& condition, const ModelFacts& model) {
+  const Site& site = whole_of(condition).test->site;
+  const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
+  return fmt::format("`{}`", is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));
 }
 
 /// What follows "the rows".
@@ -110,6 +116,14 @@ std::string updated_columns_of(const ModelFacts& model) {
   return ", and updates only " + listed(write.update_columns, ", ", model);
 }
 
+std::string reason_for_inserts(const Write& write) {
+  if (!write.key.empty() && !write.reads_key)
+    return fmt::format(", as the strategy `{}` ignores its `unique_key`", write.strategy);
+  return write.key.empty() && !(write.strategy_is_named && write.strategy == "append")
+             ? ", as it has no `unique_key`"
+             : "";
+}
+
 std::string write_of(const ModelFacts& model) {
   const Write& write = model.write;
   const std::string key = listed(write.key, ", ", model);
@@ -117,7 +131,7 @@ std::string write_of(const ModelFacts& model) {
                                 ? ""
                                 : ", among the stored rows where " + listed(write.predicates, " and ", model);
   switch (write.effect) {
-    case WriteEffect::inserts: return "only inserts them";
+    case WriteEffect::inserts: return "only inserts them" + reason_for_inserts(write);
     case WriteEffect::merges: return "merges them" + (key.empty() ? "" : " on " + key) + among;
     case WriteEffect::replaces_groups: return "replaces every stored row that has the same " + key + among;
     case WriteEffect::replaces_partitions:
@@ -145,12 +159,6 @@ std::string deletions_of(const ModelFacts& model) {
 }
 
 }  // namespace
-
-std::string quoted_filter(const Condition& condition, const ModelFacts& model) {
-  const Site& site = whole_of(condition).test->site;
-  const bool is_open = find_placeholder(site.text()) || has_date_of_run(condition);
-  return fmt::format("`{}`", is_open ? plain_sql(site.span().text(), model) : shortest_sql(site, model));
-}
 
 std::string method_of(const ModelFacts& model) {
   if (model.output == nullptr) return "";

@@ -10,7 +10,4 @@ namespace tidemark::verify {
 /// where `…`, and merges them on `id`". Empty if the run cannot be read.
 std::string method_of(const ModelFacts& model);
 
-/// A condition that has a test, as code. A `between` is quoted whole.
-std::string quoted_filter(const Condition& condition, const ModelFacts& model);
-
 }  // namespace tidemark::verify

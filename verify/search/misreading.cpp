@@ -26,20 +26,13 @@ bool goes_by_clock_alone(const ModelSetup& setup) {
 
 /// A var with a date in an incremental filter, which a scheduler may set and verify does not.
 std::string_view unmoved_date(const ModelSetup& setup) {
-  Values tests;
   for (const Condition* condition : setup.model.next_run->conditions) {
-    if (condition->is_incremental_only && condition->test != nullptr && !condition->test->reads.stored)
-      tests.push_back(condition->test);
+    if (!condition->is_incremental_only) continue;
+    for (const std::string_view name : date_vars_in(*condition)) {
+      if (std::ranges::count(setup.schedule.run_dates, name, &RunDate::name) == 0) return name;
+    }
   }
-  std::string_view name;
-  walk(tests, [&](const Value& value) {
-    const bool is_date =
-        value.is(sql::ExprKind::string) && value.reads.parameter && parse_time(value.expr->name).has_value();
-    if (is_date && std::ranges::count(setup.schedule.run_dates, value.name, &RunDate::name) == 0)
-      name = value.name;
-    return value.is_column() ? Next::skip : Next::enter;
-  });
-  return name;
+  return "";
 }
 
 /// A watermark that is null in the lost row, as the join that was to fill it found no generated row.

@@ -90,6 +90,7 @@ class RandomSearch {
               .help = std::string(help::own_rows)};
     }
     if (checked.outcome == Outcome::broken) outcome_.breakage = {history, checked.story};
+    if (checked.outcome == Outcome::limit) outcome_.limits.push_back(checked.reason);
     has_held_ |= checked.outcome == Outcome::holds;
     if (checked.gap != Gap::unfinished) return checked;
     // Drawn values on which even a full build fails, such as a zero to divide by, could not be real.

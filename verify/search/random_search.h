@@ -12,6 +12,7 @@ struct RandomOutcome {
   std::optional<Breakage> breakage;
   /// The changes that could not be played because they gave rows that the project rules out.
   std::vector<std::string> assumptions;
+  std::vector<std::string> limits;  ///< Why each difference that it found is no fault.
 };
 
 /// Those that `search_at_random` plays if each of them holds.

@@ -5,6 +5,9 @@
 #include <set>
 #include <span>
 #include "compiler/source/text.h"
+#include "verify/histories/values.h"
+#include "verify/scenarios/possible_changes.h"
+#include "verify/scenarios/titles.h"
 
 namespace tidemark::verify {
 namespace {
@@ -120,9 +123,7 @@ bool shows_nothing_new(const Story& story, const Story& known) {
   return story.failure == known.failure &&
          std::ranges::all_of(story.difference.lines, [&](const Difference::Line& line) {
            // The other values of a stale row may come from the inputs that are left out.
-           const bool is_paired =
-               line.kind == Difference::Kind::stale || line.kind == Difference::Kind::expected;
-           return (is_paired && is_same_value) ||
+           return (line.is_paired() && is_same_value) ||
                   std::ranges::any_of(known.difference.lines, [&](const Difference::Line& old) {
                     return old.kind == line.kind && old.row == line.row;
                   });
@@ -158,11 +159,101 @@ Breakage with_fewer_steps(const Breakage& breakage, const Schedule& schedule, Hi
   return shortened(breakage, schedule, runner, HistoryRunner::Scrutiny::of_differences);
 }
 
+/// The version of a row that a step finds; null if the step brings it in.
+const InputRow* version_before(const Steps& steps, size_t index, size_t id) {
+  for (size_t i = index; i-- > 0;) {
+    const auto row = std::ranges::find(steps[i].rows, id, &InputRow::id);
+    if (row != steps[i].rows.end() &&
+        (steps[i].kind != Step::Kind::insert || version_before(steps, i, id) == nullptr))
+      return &*row;
+  }
+  return nullptr;
+}
+
+/// Of the columns that an update changes, the likeliest to change first. Names come early in a table, and say
+/// which thing a row is.
+InputColumns by_likelihood_of_change(const InputRow& before, const InputRow& after, const ModelSetup& setup) {
+  InputColumns columns(after.table->columns.rbegin(), after.table->columns.rend());
+  std::erase_if(columns, [&](const Column* column) {
+    return !column->is_free || before.cells[column->position] == after.cells[column->position];
+  });
+  const InputColumns shown = columns_in_output(setup);
+  std::ranges::stable_sort(columns, {}, [&](Column* column) {
+    return std::tuple(!contains(shown, column), !column->has(Trait::is_status),
+                      column->domain->type == ValueType::text);
+  });
+  return columns;
+}
+
+/// The same update, but of one column that decides nothing, or of none beside the one that it is about.
+std::vector<Step> narrower_updates(const Steps& steps, size_t index, const ModelSetup& setup) {
+  constexpr size_t most_tried = 4;
+  const Step& step = steps[index];
+  const InputRow* before = version_before(steps, index, step.rows.front().id);
+  if (before == nullptr || step.rows.size() > 1) return {};
+  const InputColumns changed = by_likelihood_of_change(*before, step.rows.front(), setup);
+  Step bare = step;
+  for (const Column* column : changed)
+    bare.rows.front().cells[column->position] = before->cells[column->position];
+  std::vector<Step> narrower;
+  if (!step.chosen.empty() && !changed.empty()) narrower.push_back(bare);
+  for (size_t i = 0; changed.size() > 1 && i < std::min(changed.size(), most_tried); ++i) {
+    const size_t position = changed[i]->position;
+    narrower.emplace_back(bare).rows.front().cells[position] = step.rows.front().cells[position];
+  }
+  return narrower;
+}
+
+/// The rows of a late step, dated just before the run that finds them.
+Step on_time(const Steps& steps, size_t index) {
+  const auto run = std::find_if(steps.begin() + static_cast<ptrdiff_t>(index), steps.end(), is_run);
+  const Times times = times_at(run->time - std::chrono::minutes(2));
+  Step step = steps[index];
+  for (InputRow& row : step.rows) {
+    for (const Column* column : row.table->columns) {
+      Cell& cell = row.cells[column->position];
+      if (column->is_time() && cell && version_before(steps, index, row.id) == nullptr)
+        cell = time_cell(*column, times);
+    }
+  }
+  std::erase_if(step.chosen, [](const Domain* domain) { return domain->is_time(); });
+  InputColumns group;
+  for (const Domain* domain : step.chosen) group.push_back(domain->columns.front());
+  step.change = group.empty() ? Change::new_row : Change::sibling;
+  step.title_alone = "a new row arrives";
+  step.title = group.empty() ? step.title_alone : titles::sibling(group);
+  return step;
+}
+
+std::vector<Step> milder_forms_of(const History& history, size_t index, const ModelSetup& setup) {
+  const Step& step = history.steps[index];
+  if (step.kind == Step::Kind::update) return narrower_updates(history.steps, index, setup);
+  const bool is_late = step.change == Change::late_row || step.change == Change::late_sibling;
+  if (is_late && history.scenario == Scenario::random) return {on_time(history.steps, index)};
+  return {};
+}
+
+/// A story must not seem to need more than it does: a row that is late, or one that changes all over.
+Breakage with_milder_steps(Breakage best, const ModelSetup& setup, HistoryRunner& runner) {
+  for (size_t index = 0; index < best.history.steps.size(); ++index) {
+    for (Step& step : milder_forms_of(best.history, index, setup)) {
+      History milder = best.history;
+      milder.steps[index] = std::move(step);
+      HistoryResult checked = runner.run(milder);
+      if (!is_same_fault(checked, milder)) continue;
+      best = {std::move(milder), std::move(checked.story)};
+      break;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
-Breakage shrink(const Breakage& breakage, const Schedule& schedule, HistoryRunner& runner) {
-  if (schedule.context != std::chrono::days()) return breakage;
-  return with_fewer_inputs(with_fewer_steps(breakage, schedule, runner), runner);
+Breakage shrink(const Breakage& breakage, const ModelSetup& setup, HistoryRunner& runner) {
+  if (setup.schedule.context != std::chrono::days()) return breakage;
+  const Breakage shortest = with_fewer_inputs(with_fewer_steps(breakage, setup.schedule, runner), runner);
+  return with_milder_steps(shortest, setup, runner);
 }
 
 }  // namespace tidemark::verify

@@ -10,7 +10,8 @@ struct Breakage {
   Story story;
 };
 
-/// Leaves out every step and every watched input that the fault does not need.
-Breakage shrink(const Breakage& breakage, const Schedule& schedule, HistoryRunner& runner);
+/// Leaves out every step and every watched input that the fault does not need, and makes the steps that are
+/// left as mild as they can be.
+Breakage shrink(const Breakage& breakage, const ModelSetup& setup, HistoryRunner& runner);
 
 }  // namespace tidemark::verify

@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 #include "compiler/source/text.h"
+#include "verify/histories/history_builder.h"
 #include "verify/inputs/folds.h"
 #include "verify/scenarios/business_time.h"
 #include "verify/search/causes.h"
@@ -18,6 +19,10 @@ constexpr size_t most_sources_shown = 3;
 template <typename T>
 void add_once(std::vector<T>& items, const T& item) {
   if (!contains(items, item)) items.push_back(item);
+}
+
+std::span<Column* const> first_few(const InputColumns& columns) {
+  return std::span(columns).first(std::min(columns.size(), most_sources_shown));
 }
 
 /// What a history whose steps have no titles is about.
@@ -160,6 +165,9 @@ void find_decisive_columns(Story& story, const History& history, const ModelSetu
     if (column.is_filtered || (column.marks_deletion() && contains(story.changes, Change::deletion_mark)))
       add(&column);
   }
+  InputColumns changed = changed_columns(history);
+  std::erase_if(changed, [](const Column* column) { return column->is_time(); });
+  std::ranges::for_each(first_few(changed), add);
   const InputColumns sources = sources_of_stale_value(story, setup);
   std::ranges::for_each(std::span(sources).first(std::min(sources.size(), first_sources)), add);
   for (const Step& step : history.steps) {
@@ -169,6 +177,7 @@ void find_decisive_columns(Story& story, const History& history, const ModelSetu
     for (const Domain* domain : step.chosen) std::ranges::for_each(domain->columns, add);
   }
   std::ranges::for_each(sources, add);
+  std::ranges::for_each(setup.inputs.feeding(setup.model.key_values()), add);
   for (const Column& column : setup.inputs.columns) {
     const auto links_it = [&](const Column* other) {
       return other->table != column.table && leading.contains(other->table->label);
@@ -180,13 +189,22 @@ void find_decisive_columns(Story& story, const History& history, const ModelSetu
 
 }  // namespace
 
-Story told(const Breakage& breakage, const ModelSetup& setup) {
+Story told(const Breakage& breakage, const ModelSetup& setup, const Explanation& explanation) {
   Story story = breakage.story;
   give_title(story, breakage.history);
   if (const std::string cause = hidden_cause(story, setup.inputs); !cause.empty())
     story.title += ", as " + cause;
   story.premises = premises_of(story, setup.inputs, setup.schedule);
-  const std::set<std::string> leading = leading_inputs(story, breakage.history, setup);
+  story.why = explanation.why;
+  story.notes = explanation.notes;
+  for (const std::string& note : notes_on_config(story, setup.inputs)) add_once(story.notes, note);
+
+  std::set<std::string> leading = leading_inputs(story, breakage.history, setup);
+  for (const Column* column : first_few(explanation.deciding)) {
+    leading.insert(column->table->label);
+    add_once(story.decisive, column->path());
+  }
+  for (const std::string& column : explanation.stored_columns) add_once(story.decisive, column);
   find_decisive_columns(story, breakage.history, setup, leading);
   for (Event& event : story.events)
     event.is_aside = event.kind == Event::Kind::insert && !leading.contains(event.input);

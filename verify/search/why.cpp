@@ -3,63 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "compiler/properties/window.h"
 #include "compiler/source/text.h"
-#include "compiler/sql/ast.h"
+#include "verify/histories/history_builder.h"
 #include "verify/inputs/folds.h"
 #include "verify/quoted_sql.h"
 #include "verify/runs/compare.h"
-#include "verify/search/method.h"
+#include "verify/search/culprit_words.h"
 
 namespace tidemark::verify {
 namespace {
 
 using Kind = Difference::Kind;
 
-/// Whether a filter other than a window reads the table, so that the windows may not be what drops a row.
-bool compares_with_stored_rows(const ModelFacts& model) {
-  return std::ranges::any_of(model.filters, [](const Filter& filter) {
-    const Condition& condition = *filter.condition;
-    return windows_of(condition).empty() && condition.clause != Clause::on &&
-           (condition.test == nullptr || condition.test->reads.stored);
+bool deletes_in(Hook hook, const ModelFacts& model) {
+  return std::ranges::any_of(model.deletions(), [&](const Deletion& deletion) {
+    return deletion.kind == Deletion::Kind::read && deletion.hook == hook;
   });
-}
-
-/// `at > (select max(at) from {{ this }} where id = …)`, with nothing to fall back on.
-bool has_bare_watermark_per_group(const ModelFacts& model) {
-  return std::ranges::any_of(model.slices, [](const Slice& slice) {
-    if (slice.window->limit == nullptr) return false;
-    const Value& limit = *slice.window->limit;
-    return slice.window->bound.is_per_group && limit.kind == Value::Kind::subquery &&
-           limit.target != nullptr && limit.target->is_aggregate() && !has_other_way(slice.condition());
-  });
-}
-
-/// The stored side of `new.hash <> old.hash`, where `old` is the table on the optional side of a join.
-const Value* unmatched_side_of(const Filter& filter) {
-  const Value* test = filter.condition->test;
-  if (filter.is_optional || filter.condition->clause != Clause::where || test == nullptr ||
-      !test->is(sql::ExprKind::compare) || !is_one_of(test->expr->name, {"<>", "<", "<=", ">", ">="}))
-    return nullptr;
-  const auto side = std::ranges::find_if(
-      test->args, [](const Value* arg) { return arg->may_be_unmatched && arg->reads.stored; });
-  return side != test->args.end() ? *side : nullptr;
-}
-
-/// Those whose value differs between two versions of a row.
-std::vector<const Column*> changed_columns(const History& history) {
-  std::vector<const Column*> changed;
-  std::map<std::pair<const InputTable*, size_t>, const Row*> first_versions;
-  for (const Step& step : history.steps) {
-    for (const InputRow& row : step.rows) {
-      const Row& first = *first_versions.try_emplace({row.table, row.id}, &row.cells).first->second;
-      for (const Column* column : row.table->columns) {
-        if (first[column->position] != row.cells[column->position]) changed.push_back(column);
-      }
-    }
-  }
-  return changed;
 }
 
 /// The ranking that picks the row from which a column is taken; null if there is none.
@@ -74,12 +35,34 @@ const Value* ranking_behind(const Value* column, const ModelFacts& model) {
   return found;
 }
 
+/// The columns in which two rows differ, as "`a`, `b`".
+std::string differences_between(const Row& one, const Row& other, const std::vector<std::string>& columns) {
+  constexpr size_t most_named = 4;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < columns.size() && names.size() < most_named; ++i) {
+    if (one[i] != other[i]) names.push_back("`" + columns[i] + "`");
+  }
+  return join(names, ", ");
+}
+
 class Explainer {
  public:
-  Explainer(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup)
-      : story_(story), difference_(story.difference), history_(history), run_(run), setup_(setup) {}
+  Explainer(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup,
+            Database& database)
+      : story_(story),
+        difference_(story.difference),
+        history_(history),
+        run_(run),
+        setup_(setup),
+        experiments_(run, setup, database) {}
 
-  std::string explain() const {
+  Explanation explain() {
+    found_.why = story_.failure.empty() ? of_difference() : of_shared_key();
+    return std::move(found_);
+  }
+
+ private:
+  std::string of_difference() {
     const auto extra = std::ranges::find(difference_.lines, Kind::extra, &Difference::Line::kind);
     const Row* due = extra != difference_.lines.end() ? difference_.counterpart_of(*extra) : nullptr;
     if (due != nullptr && !difference_.has(Kind::stale)) return of_stale(extra->row, *due);
@@ -93,49 +76,75 @@ class Explainer {
     return "";
   }
 
- private:
-  bool has(const Rows& rows, const Row& row) const {
-    return compare(rows, {difference_.columns, {row}}, setup_.comparison).missing == 0;
+  size_t count_in(const Rows& rows, const Row& row) const {
+    const Rows many{difference_.columns, std::vector<Row>(rows.rows.size(), row)};
+    return rows.rows.empty() ? 0 : many.rows.size() - compare(rows, many, setup_.comparison).missing;
   }
+
+  bool has(const Rows& rows, const Row& row) const { return count_in(rows, row) > 0; }
 
   bool selects_key_of(const Row& row) const { return has_key_of(run_.selected, row); }
 
-  bool has_key_of(const Rows& rows, const Row& row) const {
-    Rows key{.rows = {{}}};
+  /// Empty if the model has no key, or the columns lack a part of it.
+  Row key_of(const Row& row, const std::vector<std::string>& columns) const {
+    Row key;
     for (const std::string& part : setup_.comparison.key) {
-      const std::optional<size_t> position = position_of(difference_.columns, part);
-      if (!position) return false;
-      key.columns.push_back(part);
-      key.rows.front().push_back(row[*position]);
+      const std::optional<size_t> position = position_of(columns, part);
+      if (!position) return {};
+      key.push_back(row[*position]);
     }
-    return !key.columns.empty() && compare(rows, key, {}).missing == 0;
+    return key;
   }
 
-  /// "the last run filters on `…`, and " before what it then does.
-  std::string run_that(std::string_view deed) const {
-    if (run_.filters.empty()) return fmt::format("{} {}", run_.name, deed);
-    return fmt::format("{} filters on {}{}, and {}", run_.name, join(run_.filters, " and on "),
-                       compares_with_stored_rows(setup_.model) ? " and on what its table has" : "", deed);
+  bool has_key_of(const Rows& rows, const Row& row) const {
+    const Row key = key_of(row, difference_.columns);
+    return !key.empty() && compare(rows, {setup_.comparison.key, {key}}, {}).missing == 0;
   }
 
-  std::string of_stale(const Row& stale, const Row& expected) const {
+  /// Quotes a test, and keeps what the story must show for it.
+  std::string cite(const Culprit& culprit) {
+    for (std::string& note : notes_on(culprit, run_, setup_)) {
+      if (!contains(found_.notes, note)) found_.notes.push_back(std::move(note));
+    }
+    for (const Condition* condition : culprit.conditions) {
+      std::ranges::copy(setup_.inputs.feeding({condition->test}), std::back_inserter(found_.deciding));
+      for (const Window& window : windows_of(*condition)) {
+        if (window.bound.anchor == Anchor::stored)
+          found_.stored_columns.emplace_back(window.bound.source->name);
+      }
+    }
+    return quoted(culprit, setup_.model);
+  }
+
+  /// The tests that keep the run from selecting a row, after `opening`; empty if there are none.
+  std::string tests_against(const Row& row, std::string_view opening) {
+    constexpr size_t most_cited = 2;
+    const size_t selected = count_in(run_.selected, row);
+    std::vector<Culprit> culprits =
+        experiments_.keeping_run_from([&](const Rows& rows) { return count_in(rows, row) > selected; });
+    culprits.resize(std::min(culprits.size(), most_cited));
+    std::vector<std::string> quotes;
+    for (const Culprit& culprit : culprits) quotes.push_back(cite(culprit));
+    return quotes.empty() ? "" : std::string(opening) + join(quotes, ", and ");
+  }
+
+  std::string of_stale(const Row& stale, const Row& expected) {
     const std::string column = difference_.first_wrong_column();
-    const Value* value = setup_.chain.output().column(to_lower(column));
-    const Value* fold = fold_behind(value);
-    const std::optional<size_t> position = position_of(difference_.columns, column);
-    const bool is_null = position && !stale[*position];
-    if (has(run_.selected, stale)) return of_wrong_value(column, value, is_null);
     const bool is_selected = has(run_.selected, expected) || selects_key_of(stale);
-    if (is_selected && setup_.model.keeps_first_value(to_lower(column)))
+    if (is_selected && !has(run_.selected, stale) && setup_.model.keeps_first_value(to_lower(column)))
       return fmt::format("{} selects the row again, but its merge never updates `{}`", run_.name, column);
-    if (has(run_.selected, expected))
+    if (has(run_.selected, expected) && !has(run_.selected, stale))
       return fmt::format("{} selects the expected row, but its write leaves `{}` wrong", run_.name, column);
-    if (is_selected || !has(run_.stored, stale)) return of_wrong_value(column, value, is_null);
-    std::string text = run_that("does not select the stored row again");
-    if (fold != nullptr)
+
+    const std::optional<size_t> position = position_of(difference_.columns, column);
+    const std::string tests = tests_against(expected, "; an input row that it needs fails ");
+    if (is_selected || has(run_.selected, stale) || !has(run_.stored, stale))
+      return of_wrong_value(column, position && !stale[*position], !tests.empty()) + tests;
+    std::string text = run_.name + " does not select the stored row again";
+    if (const Value* fold = fold_behind(setup_.chain.output().column(to_lower(column))))
       text += fmt::format(", though `{}` depends on other rows by `{}`", column,
                           shortest_sql(fold->site, setup_.model));
-    return position ? text + origin_of(expected[*position]) : text;
+    return text + tests + (position ? origin_of(expected[*position]) : "");
   }
 
   /// In a long story, which step has the value that the table should have; empty unless it is one alone.
@@ -150,131 +159,162 @@ class Explainer {
                        std::ranges::find_if(story_.events, has_value)->input);
   }
 
-  std::string of_wrong_value(const std::string& column, const Value* value, bool is_null) const {
-    const Value* fold = fold_behind(value);
+  std::string of_wrong_value(const std::string& column, bool is_null, bool lacks_rows) const {
     const ModelFacts& model = setup_.model;
+    const Value* value = setup_.chain.output().column(to_lower(column));
+    const Value* fold = fold_behind(value);
     const bool carries = value != nullptr && value->reads.stored;
-    if (!carries && run_.filters.empty() && model.filters.empty())
-      return fmt::format("{} computes `{}` otherwise than a full refresh does", run_.name, column);
-    const std::string rows = fmt::format("{} the rows that {}", carries ? "its own table and" : "only",
-                                         run_.filters.empty() ? "it selects" : "pass");
+    if (!carries && !lacks_rows) return of_other_formula(column);
+    const std::string_view rows =
+        carries ? "its own table and the rows that pass its filter" : "only the rows that pass its filter";
     // Only a window function makes a null out of rows that are there.
     if (is_null && (fold == nullptr || !fold->is_window()))
-      return run_that(fmt::format("finds no value for `{}`, as it reads {}", column, rows));
-    if (fold != nullptr)
-      return run_that(
-          fmt::format("computes `{}` from {}, by `{}`", column, rows, shortest_sql(fold->site, model)));
-    const Value* ranking = ranking_behind(value, model);
-    if (ranking == nullptr) return run_that(fmt::format("computes `{}` from {}", column, rows));
-    return run_that(fmt::format("picks a row out of {}, by `{}`", rows, shortest_sql(ranking->site, model)));
+      return fmt::format("{} finds no value for `{}`, as it reads {}", run_.name, column, rows);
+    const Value* ranking = fold == nullptr ? ranking_behind(value, model) : nullptr;
+    if (ranking != nullptr)
+      return fmt::format("{} picks a row out of {}, by `{}`", run_.name, rows,
+                         shortest_sql(ranking->site, model));
+    return fmt::format("{} computes `{}` from {}{}", run_.name, column, rows,
+                       fold != nullptr ? fmt::format(", by `{}`", shortest_sql(fold->site, model)) : "");
   }
 
-  std::string of_missing(const Row& row) const {
-    if (has(run_.selected, row) && difference_.missing > run_.selected.rows.size()) return of_lookalikes();
+  std::string of_other_formula(const std::string& column) const {
+    const auto formula_in = [&](const Table* rows) -> std::string {
+      const Value* value = rows != nullptr ? rows->column(to_lower(column)) : nullptr;
+      return value != nullptr ? shortest_sql(within_model(*value).site, setup_.model) : "";
+    };
+    const std::string own = formula_in(setup_.model.output);
+    const std::string full = formula_in(setup_.model.rebuild->output);
+    if (own == full || own.empty() || full.empty())
+      return fmt::format("{} computes `{}` from other rows than a full refresh does", run_.name, column);
+    return fmt::format("{} computes `{}` by `{}`, and a full refresh by `{}`", run_.name, column, own, full);
+  }
+
+  std::string of_missing(const Row& row) {
+    const ModelFacts& model = setup_.model;
+    if (has(run_.selected, row) && difference_.missing > run_.selected.rows.size()) return of_lookalikes(row);
     if (has(run_.selected, row))
-      return run_.name + " selects the missing row, but its write does not keep it";
-    if (!has(run_.stored, row) || setup_.model.only_inserts()) {
-      const bool shares_key = setup_.model.write.effect == WriteEffect::merges && selects_key_of(row) &&
-                              has_key_of(run_.stored, row);
-      if (shares_key)
-        return "a full refresh has several rows with the missing row's key, and a merge keeps one";
-      return of_unselected(row);
-    }
-    return run_that(selects_key_of(row)
-                        ? "replaces the missing row with another that has the same key"
-                        : "does not select the missing row again, but its write removes the stored one");
+      return fmt::format("{} selects the missing row, but its {} does not keep it", run_.name,
+                         deletes_in(Hook::post, model) ? "write or its post-hook" : "write");
+    if (count_in(run_.stored, row) > count_in(run_.spared, row))
+      return fmt::format("the pre-hook of {} deletes the row, and the run does not select it again{}",
+                         run_.name, tests_against(row, ", as it fails "));
+    if (has(run_.stored, row) && (!model.only_inserts() || deletes_in(Hook::post, model)))
+      return of_removed(row);
+    if (model.write.effect == WriteEffect::merges && selects_key_of(row) && has_key_of(run_.stored, row))
+      return "a full refresh has several rows with the missing row's key, and a merge keeps one";
+    const std::string tests = tests_against(row, ", as an input row that it needs fails ");
+    return fmt::format("{} does not select the missing row{}", run_.name,
+                       tests.empty() ? ", though a full refresh does" : tests);
+  }
+
+  std::string of_removed(const Row& row) {
+    const std::string tests = tests_against(row, ", as it fails ");
+    if (selects_key_of(row))
+      return fmt::format(
+          "{} replaces the missing row with another that has the same key; it is not selected again{}",
+          run_.name, tests);
+    return fmt::format("the {} of {} removes the stored row, which is not selected again{}",
+                       deletes_in(Hook::post, setup_.model) ? "write or the post-hook" : "write", run_.name,
+                       tests);
   }
 
   /// Of several rows that look alike, the run may have selected only one.
-  std::string of_lookalikes() const {
+  std::string of_lookalikes(const Row& row) {
+    std::string text = run_.name + " selects only some of the missing rows";
+    text += tests_against(row, ", as the others fail ");
     for (const Setting& part : setup_.model.key) {
       if (position_of(setup_.comparison.leeway.run_columns, part.configured.text))
-        return run_that(
-            fmt::format("selects only some of the missing rows; those that look alike differ in `{}`, which "
-                        "is not compared",
-                        part.configured.text));
+        return fmt::format("{}; those that look alike differ in `{}`, which is not compared", text,
+                           part.configured.text);
     }
-    return "";
+    return text;
   }
 
-  std::string of_unselected(const Row& row) const {
-    const ModelFacts& model = setup_.model;
-    const std::string deed = "does not select the missing row";
-    const bool is_new = !setup_.comparison.key.empty() && !has_key_of(run_.stored, row);
-    for (const Filter& filter : model.filters) {
-      if (const Value* side = is_new ? unmatched_side_of(filter) : nullptr)
-        return fmt::format("{} filters on {}, and {}; `{}` is null for a row that the table lacks", run_.name,
-                           quoted_filter(*filter.condition, model), deed, shortest_sql(side->site, model));
-    }
-    if (is_new && run_.filters.empty() && has_bare_watermark_per_group(model))
-      return run_that(deed + "; the watermark is null for a group that the table lacks");
-    if (const std::string_view column = null_watermark(); !column.empty())
-      return run_that(fmt::format("{}; `{}` is null in every stored row", deed, column));
-    // The row is on time, so the bounds would point the wrong way.
-    if (story_.changes == std::vector{Change::unmatched_row})
-      return run_.name + " does not select the missing row, though a full refresh does";
-    return run_that(deed);
+  std::string of_extra(const Row& row) {
+    const std::string test = test_that_drops(row);
+    if (!has(run_.stored, row) || has(run_.selected, row))
+      return fmt::format("{} selects the extra row, which a full refresh {}", run_.name,
+                         test.empty() ? "does not make" : "drops by " + test);
+    if (test.empty() && setup_.model.only_inserts() && !changed_columns(history_).empty() &&
+        !run_.selected.rows.empty())
+      return run_.name + " inserts the new version of the row, and nothing replaces or deletes the old one";
+    if (test.empty()) return "the extra row is from an earlier run, and " + why_kept(row);
+    return fmt::format("the extra row is from an earlier run, and now fails {}; {}", test, why_kept(row));
   }
 
-  /// The column of a watermark that no stored row has a value in; empty if there is none.
-  std::string_view null_watermark() const {
-    for (const Slice& slice : setup_.model.slices) {
-      const Value* source = slice.window->bound.source;
-      if (source == nullptr || !source->is_stored_column() || run_.stored.rows.empty()) continue;
-      const std::optional<size_t> position = position_of(run_.stored.columns, source->name);
-      if (position &&
-          std::ranges::none_of(run_.stored.rows, [&](const Row& row) { return row[*position].has_value(); }))
-        return source->name;
-    }
-    return "";
+  /// The one by which a full refresh lacks a row; empty if it is not one.
+  std::string test_that_drops(const Row& row) {
+    const std::optional<Rows> full = experiments_.full_refresh();
+    // A full refresh that has as many rows as there were has the row in another form.
+    if (!full || (has(run_.stored, row) && full->rows.size() >= run_.stored.rows.size() &&
+                  difference_.missing == 0 && !changed_columns(history_).empty()))
+      return "";
+    const bool has_key = !key_of(row, difference_.columns).empty();
+    const std::optional<Culprit> culprit = experiments_.keeping_full_refresh_from([&](const Rows& rows) {
+      if (has_key) return has_key_of(rows, row) && !has_key_of(*full, row);
+      return has(rows, row) || (rows.rows.size() > full->rows.size() && has_likeness_of(rows, row, *full));
+    });
+    return culprit ? cite(*culprit) : "";
   }
 
-  std::string of_extra(const Row& row) const {
-    if (!has(run_.stored, row)) return run_that("selects the extra row, which a full refresh does not make");
-    if (has(run_.selected, row)) return run_that("still selects the extra row, unlike a full refresh");
-    const Condition* filter = filter_that_drops_old_rows();
-    return fmt::format(
-        "the extra row is from an earlier run, and {}{}", why_kept(row),
-        filter != nullptr ? "; a full refresh filters on " + quoted_filter(*filter, setup_.model) : "");
+  /// Whether a row that is not among the `known` ones agrees with this one in at least half of its columns.
+  bool has_likeness_of(const Rows& rows, const Row& row, const Rows& known) const {
+    const Difference gained = compare(known, rows, setup_.comparison);
+    return gained.columns == difference_.columns &&
+           std::ranges::any_of(gained.lines, [&](const Difference::Line& line) {
+             size_t alike = 0;
+             for (size_t i = 0; i < row.size(); ++i) alike += row[i] == line.row[i] ? 1 : 0;
+             return (line.kind == Kind::missing || line.kind == Kind::expected) && 2 * alike >= row.size();
+           });
   }
 
   std::string why_kept(const Row& row) const {
-    if (setup_.model.only_inserts()) return "a write that only inserts never replaces or deletes a row";
+    const ModelFacts& model = setup_.model;
+    if (deletes_in(Hook::pre, model) || deletes_in(Hook::post, model))
+      return "neither the write nor a hook of " + run_.name + " removes it";
+    if (model.only_inserts()) return "a write that only inserts never replaces or deletes a row";
+    if (model.write.effect == WriteEffect::replaces_partitions && model.write.static_partitions.empty() &&
+        !model.write.keeps_null_partition)
+      return run_.name + " selects no row in its partition, so that is not replaced";
     if (setup_.comparison.key.empty() || selects_key_of(row))
       return "the write of " + run_.name + " does not remove it";
-    std::string text = run_.name + " selects no row with its key to replace it";
-    const InputColumns sources = setup_.inputs.feeding(setup_.model.key_values());
-    const std::vector<const Column*> changed = changed_columns(history_);
+    std::string text = run_.name + " selects no row with its key, so nothing replaces or deletes it";
+    const InputColumns sources = setup_.inputs.feeding(model.key_values());
+    const InputColumns changed = changed_columns(history_);
     const auto source = std::ranges::find_first_of(sources, changed);
     if (source == sources.end() || run_.selected.rows.empty()) return text;
-    return fmt::format("{}, as the key is made from `{}`, which has changed", text, (*source)->name);
+    return fmt::format("{}: the key is made from `{}`, which has changed", text, (*source)->name);
   }
 
-  /// The one condition by which a full refresh can drop a row that has not changed; null if it is not one.
-  const Condition* filter_that_drops_old_rows() const {
-    if (difference_.missing > 0 || !changed_columns(history_).empty()) return nullptr;
-    std::vector<const Condition*> found;
-    for (const Binding* binding : setup_.chain.bindings()) {
-      for (const Condition* condition : binding->conditions) {
-        const auto is_same = [&](const Condition* known) {
-          return known->site.span() == condition->site.span();
-        };
-        if (condition->test == nullptr || condition->test->reads.stored || condition->is_incremental_only ||
-            std::ranges::any_of(found, is_same))
-          continue;
-        // A group that the run selects again has not failed its `having`.
-        if (condition->clause == Clause::having ? run_.selected.rows.empty()
-                                                : !windows_of(*condition).empty())
-          found.push_back(condition);
-      }
-    }
-    return found.size() == 1 ? found.front() : nullptr;
-  }
-
-  std::string of_copy(const Row& row) const {
+  std::string of_copy(const Row& row) {
     if (!has(run_.selected, row)) return "";
-    if (!has(run_.stored, row)) return run_that("selects the row more often than a full refresh does");
-    return run_that("selects a row that the table already has; its write does not replace the stored one");
+    if (!has(run_.stored, row)) return run_.name + " selects the row more often than a full refresh does";
+    const std::optional<Culprit> passed = experiments_.passing_one_row();
+    const std::string_view hooks =
+        deletes_in(Hook::post, setup_.model)  ? ", and the post-hook deletes neither copy"
+        : deletes_in(Hook::pre, setup_.model) ? ", which the pre-hook has not deleted"
+                                              : "";
+    return fmt::format(
+        "{} selects a row that the table already has{}; its write adds it beside the stored one{}", run_.name,
+        passed ? ", as it passes " + cite(*passed) : "", hooks);
+  }
+
+  /// Why a write refuses the selected rows, if two of them have one key.
+  std::string of_shared_key() {
+    const Rows& rows = run_.selected;
+    for (auto row = rows.rows.begin(); row != rows.rows.end(); ++row) {
+      const Row key = key_of(*row, rows.columns);
+      const auto twin = std::find_if(rows.rows.begin(), row,
+                                     [&](const Row& other) { return key_of(other, rows.columns) == key; });
+      if (key.empty() || twin == row) continue;
+      const std::string differing = differences_between(*row, *twin, rows.columns);
+      if (setup_.comparison.finer_grain)
+        found_.deciding = setup_.inputs.feeding(setup_.comparison.finer_grain->extra);
+      return fmt::format("{} selects two rows with the same `unique_key`{}", run_.name,
+                         differing.empty() ? "" : ", which differ in " + differing);
+    }
+    return "";
   }
 
   const Story& story_;
@@ -282,23 +322,15 @@ class Explainer {
   const History& history_;
   const LastRun& run_;
   const ModelSetup& setup_;
+  Experiments experiments_;
+  Explanation found_;
 };
 
 }  // namespace
 
-std::string why_of(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup) {
-  return Explainer(story, history, run, setup).explain();
-}
-
-std::string why_despite_hook(const Difference& difference, const ModelFacts& model) {
-  const auto is_copy = [](const Difference::Line& line) { return line.kind == Kind::duplicated; };
-  const auto is_after = [](const Deletion& deletion) {
-    return deletion.kind == Deletion::Kind::read && deletion.hook == Hook::post;
-  };
-  if (!model.only_inserts() || !std::ranges::all_of(difference.lines, is_copy) ||
-      std::ranges::none_of(model.deletions(), is_after))
-    return "";
-  return "the row is inserted again with the same values, and the post-hook deletes neither copy";
+Explanation explain(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup,
+                    Database& database) {
+  return Explainer(story, history, run, setup, database).explain();
 }
 
 }  // namespace tidemark::verify

@@ -1,19 +1,23 @@
 #pragma once
 
-#include <string>
-
 #include "verify/histories/history.h"
 #include "verify/inputs/setup.h"
+#include "verify/runs/database.h"
 #include "verify/runs/last_run.h"
-#include "verify/verdict.h"
 
 namespace tidemark::verify {
 
-/// How the last run came to leave the row of a story's headline wrong. It goes by whether the table had that
-/// row before, and whether the run selected it. Empty if those do not tell.
-std::string why_of(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup);
+/// How the last run of a story comes to leave a row wrong, or to fail on its rows.
+struct Explanation {
+  std::string why;  ///< Empty if the replay does not tell.
+  std::vector<std::string> notes;
+  InputColumns deciding;                    ///< Those that the tests in `why` read.
+  std::vector<std::string> stored_columns;  ///< The same among the table's own.
+};
 
-/// What the difference alone tells of a model whose post-hook deletes rows; or empty.
-std::string why_despite_hook(const Difference& difference, const ModelFacts& model);
+/// It goes by whether the table had the row before, whether the run selects it, and which test decides that.
+/// The database must be as it is just before the run.
+Explanation explain(const Story& story, const History& history, const LastRun& run, const ModelSetup& setup,
+                    Database& database);
 
 }  // namespace tidemark::verify
