@@ -16,6 +16,9 @@ constexpr std::string_view use_warehouse = "compare its table with a full refres
 constexpr std::string_view declare_types =
     "if a column has the wrong type, declare its `data_type` in YAML or run `dbt docs generate`; "
     "or give it rows of your own with `--load`";
+constexpr std::string_view move_upstream =
+    "if the model filters, joins or groups by it, compute it in a view upstream, whose rows "
+    "verify then makes; or compare the table with a full refresh on your warehouse";
 }  // namespace help
 
 /// Thrown where going on could give a false verdict. The user sees its reason, and what they can do.

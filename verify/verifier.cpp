@@ -21,6 +21,15 @@ bool changes_rows(const Story& story) {
   });
 }
 
+/// Unlike a table that stays empty, or that has a row twice after a plain rerun.
+bool may_turn_on_values(const Story& story) {
+  const bool only_copies = std::ranges::all_of(story.difference.lines, [](const Difference::Line& line) {
+    return line.kind == Difference::Kind::duplicated;
+  });
+  return story.scenario != Scenario::empty_start &&
+         !(story.scenario == Scenario::rerun && only_copies && story.failure.empty());
+}
+
 void check_can_be_read(const ModelFacts& model) {
   if (model.resolved->doubt) throw Skip(model.resolved->doubt->reason, help::see_lint);
   if (model.resolved->fault) throw Skip(model.resolved->fault->error, help::see_lint);
@@ -30,6 +39,13 @@ void check_can_be_read(const ModelFacts& model) {
     throw Skip(broken.front().error, help::see_lint);
   if (model.output == nullptr && model.first_run->output == nullptr)
     throw Skip("its SQL cannot be read", help::see_lint);
+  // Such a table is filled outside dbt, or has that name only on this target.
+  for (const Input& input : model.first_run->rendering.inputs) {
+    if (model.graph->node(input.node).kind == NodeKind::source &&
+        input.relation.text == model.resolved->relation.text)
+      throw Skip("one of its sources has the name of its own table",
+                 "pick the target that it is built on, with `--target`");
+  }
 }
 
 }  // namespace
@@ -80,6 +96,10 @@ struct Verifier::State {
       ModelVerdict verdict = search(setup);
       if (verdict.outcome == Outcome::broken && !setup.controlled_bounds.empty())
         return skipped(setup.controlled_bounds.front().doubt());
+      if (!setup.stand_ins.decider.empty() && verdict.story && may_turn_on_values(*verdict.story)) {
+        return skipped({fmt::format("it goes wrong with a hash in the place of {}", setup.stand_ins.decider),
+                        help::use_warehouse});
+      }
       if (setup.emulation.hints.ignores_foreign_actions && verdict.story && changes_rows(*verdict.story)) {
         return skipped(
             {"it goes wrong when a row changes, but verify does not play the actions of its foreign keys",
@@ -123,6 +143,8 @@ struct Verifier::State {
                                                 {Extent::computed, Fit::eager}};
     if (skip.help == help::declare_types) {
       ways.insert(ways.begin(), {Extent::computed, Fit::plain});
+    } else if (skip.help == help::move_upstream) {
+      ways = {{Extent::deciding, Fit::plain}, {Extent::deciding, Fit::eager}};
     } else if (skip.help != help::own_rows) {
       return skip;
     }

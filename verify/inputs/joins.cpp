@@ -132,11 +132,8 @@ void link_equal(Inputs& inputs, const Value& left, const Value& right) {
   // Where a union is joined to itself, each row finds its own arm.
   if (!equal.empty() && equal == others) return;
   if (!equal.empty() && !others.empty()) {
-    const bool has_parent = is_taken_from(*equal[0], *others[0]) || is_taken_from(*others[0], *equal[0]);
     equal.insert(equal.end(), others.begin(), others.end());
-    link(equal);
-    equal[0]->domain->has_parent |= has_parent;
-    return;
+    return link(equal);
   }
   // Both sides are computed, most often as the same surrogate key of the same parts.
   const bool is_one_time =
@@ -154,7 +151,7 @@ void link(const InputColumns& columns) {
     if (&kept == &merged) continue;
     for (Column* moved : merged.columns) moved->domain = &kept;
     kept.columns.insert(kept.columns.end(), merged.columns.begin(), merged.columns.end());
-    kept.has_parent |= merged.has_parent;
+
     merged.columns.clear();
   }
 }
@@ -185,6 +182,11 @@ void link_joined_columns(Inputs& inputs) {
       link_equal(inputs, *test.args.front(), *test.args.back());
   }
 
+  for (Domain& domain : inputs.domains) {
+    const InputColumns& pair = domain.columns;
+    domain.has_parent =
+        pair.size() == 2 && (is_taken_from(*pair[0], *pair[1]) || is_taken_from(*pair[1], *pair[0]));
+  }
   // A watermark such as a block number counts the same thing wherever it is compared.
   for (const Window* window : windows_of(inputs.chain().model())) {
     if (window->bound.anchor != Anchor::stored || is_time(type_of(*window->input).type)) continue;

@@ -246,6 +246,12 @@ void gather_literals(Inputs& inputs) {
     }
     reader.note_tests(*binding->output, binding->model);
   }
+  // Ordinary rows outlast a hook that deletes the inactive ones.
+  for (const Deletion& deletion : inputs.chain().model().deletions()) {
+    if (deletion.rows != nullptr && deletion.rows->conditions.size() == 1 &&
+        deletion.rows->conditions.front().test != nullptr)
+      reader.satisfy(*deletion.rows->conditions.front().test, false);
+  }
   for (const InputTable& table : inputs.tables) {
     if (table.scan->node) reader.note_tests(*table.scan, *table.scan->node);
   }

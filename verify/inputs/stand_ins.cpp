@@ -53,6 +53,7 @@ class Chooser {
     if (inputs_.fit() == Fit::eager) leave_out_join_functions();
     replace_fingerprints();
     find_keys();
+    if (extent == StandIns::Extent::deciding) find_deciders();
     find_items(extent);
     Values open = items_;
     open.insert(open.end(), keys_.begin(), keys_.end());
@@ -112,8 +113,9 @@ class Chooser {
     for (const Value* value : inputs_.chain().values()) {
       if (value->kind != Value::Kind::expression || decisions_.weight_of(*value) != Weight::identity)
         continue;
-      if (result_.texts.contains(value->site.text()) || !is_smallest_key(*value) ||
-          !can_be_replaced(*value) || !looks_at_one_row(*value, inputs_))
+      if (!value->is(ExprKind::call) || result_.texts.contains(value->site.text()) ||
+          emulation_.spells(value->expr->name) || !can_be_replaced(*value) ||
+          !looks_at_one_row(*value, inputs_))
         continue;
       const InputColumns columns = inputs_.feeding({value});
       const std::string refusal = refusal_of(*value);
@@ -123,13 +125,28 @@ class Chooser {
     }
   }
 
-  /// Whether DuckDB lacks the value's own operation, or a part of it that cannot have a stand-in of its own.
-  bool is_smallest_key(const Value& value) const {
-    if (value.is(ExprKind::call) && !emulation_.spells(value.expr->name)) return true;
-    return !value.is(ExprKind::compare) && std::ranges::none_of(value.args, [&](const Value* arg) {
-      return arg->kind == Value::Kind::expression && decisions_.weight_of(*arg) == Weight::identity &&
-             !refusal_of(*arg).empty();
-    });
+  /// A model that is right for a hash of a row's values is most likely right for any function of them. Not so
+  /// for a function of a time, or of what picks a run's rows.
+  void find_deciders() {
+    for (const Value* value : inputs_.chain().values()) {
+      if (!value->is(ExprKind::call) || is_fold(*value) || decisions_.weight_of(*value) == Weight::nothing ||
+          value->reads.moves() || value->reads.random || !can_be_replaced(*value) || contains(keys_, value) ||
+          result_.texts.contains(value->site.text()))
+        continue;
+      const auto places_in_time = [](const Column* column) {
+        return column->is_time() || column->is_filtered;
+      };
+      const std::string refusal = refusal_of(*value);
+      const auto is_refused_alike = [&](const Value* arg) {
+        return arg->is(ExprKind::call) && !is_fold(*arg) && refusal_of(*arg) == refusal;
+      };
+      if (refusal.empty() || std::ranges::any_of(value->args, is_refused_alike) ||
+          std::ranges::any_of(inputs_.feeding({value}), places_in_time))
+        continue;
+      keys_.push_back(value);
+      deciders_.insert(refusal);
+      result_.decider = refusal;
+    }
   }
 
   /// The select items to replace. What is computed from one is replaced too, as it may expect anything of it.
@@ -256,7 +273,10 @@ class Chooser {
                                           listed(join_functions_)));
     if (!fingerprints_.empty())
       result_.notes.push_back("another hash stands in for " + listed(fingerprints_));
-    if (!keys_.empty())
+    if (!deciders_.empty())
+      result_.notes.push_back(fmt::format(
+          "a hash stands in for {}, though that may decide which rows there are", listed(deciders_)));
+    if (!key_functions_.empty())
       result_.notes.push_back(fmt::format(
           "a hash stands in for {}, by which rows are only grouped or matched", listed(key_functions_)));
     if (result_.columns.empty()) return;
@@ -274,6 +294,7 @@ class Chooser {
   Values items_;
   Values keys_;
   std::set<std::string> key_functions_;
+  std::set<std::string> deciders_;
   std::set<std::string> causes_;
   std::set<std::string> fingerprints_;
   std::set<std::string> join_functions_;

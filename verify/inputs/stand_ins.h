@@ -15,6 +15,9 @@ struct StandIns {
   enum class Extent {
     untranslatable,  ///< The values that may mean something else on DuckDB.
     computed,        ///< All that are computed from rows, as one of them fails on the generated rows.
+    /// The untranslatable ones, even where rows are ranked or tested by them. A fault that is found then may
+    /// be that of the hash.
+    deciding,
   };
 
   /// By the value's text, in the adapter's SQL.
@@ -22,6 +25,7 @@ struct StandIns {
   /// The model's columns that they reach. A difference in these alone proves nothing, as the real function
   /// may give one result for both rows.
   std::vector<std::string> columns;
+  std::string decider;             ///< One of them that decides rows, in words; empty if none does.
   std::vector<std::string> notes;  ///< What was replaced, for the user.
 };
 

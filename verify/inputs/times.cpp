@@ -186,6 +186,11 @@ void read_assumptions(InputTable& table) {
   table.rows_change = assumed.rows_change;
   table.rows_come_late = assumed.rows_come_late;
   table.rows_are_deleted = assumed.rows_are_deleted;
+  // Rows are made as if a doubtful `loaded_at_field` were the time of the event, so it shows no lateness.
+  const Clock* load = assumed.clock(TimeRole::load);
+  if (load != nullptr && load->role.basis == Basis::loaded_at_field && !table.surely_has(TimeRole::load) &&
+      !table.rows_come_late.is_declared())
+    table.rows_come_late = {};
   if (table.rows_change.is_declared()) return;
   // Only an update that moves a time can be asked of a model. A later name may show such a time.
   table.rows_change.holds =

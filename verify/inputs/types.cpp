@@ -67,18 +67,42 @@ void suggest_counted_ranges(TypeInferrer& inferrer, const Inputs& inputs) {
   }
 }
 
-/// A `version` whose test accepts `beta` is no number, whatever its name and its other values suggest.
-void suggest_accepted_texts(TypeInferrer& inferrer, const Inputs& inputs) {
-  const auto is_word = [](const std::string& value) {
-    return value.find_first_not_of("0123456789.-+: ") != std::string::npos &&
-           !is_one_of(to_lower(value), {"true", "false"});
+void store_time_as_text(const InputColumns& columns, const std::string& format) {
+  const bool has_hours = format.find("%H") != std::string::npos || format.find("%I") != std::string::npos;
+  for (const Column* column : columns) {
+    for (Column* linked : column->domain->columns) linked->format = format;
+    column->domain->type = has_hours ? ValueType::timestamp : ValueType::date;
+  }
+}
+
+/// No engine reads it as a number or a time, as PostgreSQL does `infinity` or `today`.
+bool is_word(std::string_view text) {
+  if (is_one_of(to_lower(text), {"infinity", "-infinity", "epoch", "now", "today", "yesterday"}))
+    return false;
+  return text.empty() || text.find_first_of("0123456789") == std::string_view::npos;
+}
+
+/// Those that the SQL or a test lets hold a word, such as `'n/a'` or `''`, whatever their names suggest.
+std::vector<Domain*> domains_with_words(const Inputs& inputs) {
+  std::vector<Domain*> domains;
+  const auto is_literal_word = [](const Value* peer) {
+    const Value& value = within_model(*peer);
+    return value.is(sql::ExprKind::string) && value.placeholder == nullptr && is_word(value.expr->name);
   };
+  for (const Value* value : inputs.chain().values()) {
+    const Values peers = peers_in(*value);
+    for (const Value* peer : std::ranges::any_of(peers, is_literal_word) ? peers : Values()) {
+      for (const Column* column : inputs.passed_on_by(*peer, Inputs::Through::choices))
+        domains.push_back(column->domain);
+    }
+  }
   for (const Column& column : inputs.columns) {
     const ColumnProperties* declared =
         column.owner == nullptr ? declared_column(*column.table->scan, column.name) : nullptr;
     if (declared != nullptr && std::ranges::any_of(declared->accepted_values, is_word))
-      inferrer.suggest(column.domain->index, {ValueType::text, Source::computed});
+      domains.push_back(column.domain);
   }
+  return domains;
 }
 
 void type_domains(Inputs& inputs) {
@@ -94,13 +118,22 @@ void type_domains(Inputs& inputs) {
   suggest_contracted_types(inferrer, inputs);
   suggest_partition_type(inferrer, inputs);
   suggest_counted_ranges(inferrer, inputs);
-  suggest_accepted_texts(inferrer, inputs);
+
   inferrer.read(inputs.chain().tables(), inputs.chain().values());
 
   for (Domain& domain : inputs.domains) {
     const ValueType type = inferrer.type_of(domain.index).type;
     domain.type = can_be_made(type) ? type : ValueType::text;
     domain.is_parsed |= inferrer.is_parsed(domain.index);
+  }
+  for (Domain* domain : domains_with_words(inputs)) {
+    if (inferrer.type_of(domain->index).is_certain()) continue;
+    if (is_time(domain->type)) {
+      store_time_as_text(domain->columns, domain->type == ValueType::date ? "%Y-%m-%d" : "%Y-%m-%d %H:%M:%S");
+    } else if (domain->type == ValueType::number) {
+      domain->type = ValueType::text;
+      domain->is_parsed = true;
+    }
   }
 }
 
@@ -134,14 +167,6 @@ std::string type_of_owner(const Column& owner) {
   std::vector<std::string> fields;
   for (const Column* member : members) fields.push_back(quoted_name(member->key) + " " + member->type);
   return "struct(" + join(fields, ", ") + ")";
-}
-
-void store_time_as_text(const InputColumns& columns, const std::string& format) {
-  const bool has_hours = format.find("%H") != std::string::npos || format.find("%I") != std::string::npos;
-  for (const Column* column : columns) {
-    for (Column* linked : column->domain->columns) linked->format = format;
-    column->domain->type = has_hours ? ValueType::timestamp : ValueType::date;
-  }
 }
 
 /// Text that the SQL goes on to read as a time or a number must look like one.

@@ -85,13 +85,15 @@ TestedSelect::TestedSelect(std::string_view select, const SqlSyntax& syntax)
     for (const sql::Expr* clause : {query.where, query.having, query.qualify})
       add_tests(query, clause, /*is_join=*/false);
   }
-  // The test of a subquery is a part of the one that has that subquery.
+  // The test of a subquery is a part of the one that has that subquery, unless it picks the rows of an `in`.
   const std::vector<RowTest> all = tests_;
   std::erase_if(tests_, [&](const RowTest& test) {
     return std::ranges::any_of(all, [&](const RowTest& outer) {
-      return outer.query != test.query && covers(outer.expr->range, test.expr->range);
+      return outer.query != test.query && outer.expr->kind != ExprKind::in_query &&
+             covers(outer.expr->range, test.expr->range);
     });
   });
+  std::ranges::stable_sort(tests_, {}, [](const RowTest& test) { return test.expr->range.begin; });
 }
 
 void TestedSelect::add_tests(const sql::Query& query, const sql::FromItem* table) {
@@ -114,7 +116,10 @@ void TestedSelect::add_tests(const sql::Query& query, const sql::Expr* clause, b
 
 std::string TestedSelect::with(const std::function<std::string(const RowTest&)>& rewrite) const {
   std::vector<Replacement> replacements;
-  for (const RowTest& test : tests_) replacements.push_back({test.expr->range, rewrite(test)});
+  for (const RowTest& test : tests_) {
+    if (std::string text = rewrite(test); text != test.text)
+      replacements.push_back({test.expr->range, std::move(text)});
+  }
   return replaced(parsed_.tree->text, std::move(replacements));
 }
 

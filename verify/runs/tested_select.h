@@ -23,7 +23,8 @@ class TestedSelect {
  public:
   TestedSelect(std::string_view select, const SqlSyntax& syntax);
 
-  /// Those that drop rows, unlike the equality of a join. None if the select cannot be read.
+  /// Those that drop rows, unlike the equality of a join, in the order of the text. None if the select cannot
+  /// be read.
   const std::vector<RowTest>& tests() const { return tests_; }
   std::string_view text_of(const sql::Expr& expr) const { return expr.range.in(parsed_.tree->text); }
 

@@ -64,11 +64,17 @@ std::vector<RowRequest> requests_for_null_key(const ModelSetup& setup) {
 }
 
 std::string title_of(const RowRequest& request) {
-  const std::string cause =
-      !request.omitted.empty()
-          ? titles::unmatched_row(*request.omitted.front())
-          : titles::row_with(*request.values.begin()->first->columns.front(), request.values.begin()->second);
-  return cause + ", which leaves a part of its key null";
+  std::vector<std::string> causes;
+  if (!request.values.empty()) {
+    const auto& [domain, value] = *request.values.begin();
+    causes.push_back(titles::row_with(*domain->columns.front(), value));
+  }
+  if (!request.omitted.empty()) {
+    const InputTable& table = *request.omitted.front();
+    causes.push_back(causes.empty() ? titles::unmatched_row(table)
+                                    : "so has no match in `" + table.label + "`");
+  }
+  return join(causes, ", and ") + ", which leaves a part of its key null";
 }
 
 }  // namespace

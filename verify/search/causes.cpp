@@ -179,22 +179,34 @@ std::string note_on_hashed_key(const Setting& part, const Inputs& inputs) {
                      titles::few_of(sources));
 }
 
+std::string origin_of_null(const Value& value, const Inputs& inputs) {
+  const Value* cause = null_cause_of(value);
+  if (cause == nullptr) return "";
+  if (cause->is(sql::ExprKind::null)) return " as the model selects `null` for it";
+  if (!cause->may_be_unmatched)
+    return fmt::format(" as it comes from `{}`", shortest_sql(cause->site, inputs.chain().model()));
+  const InputColumns sources = inputs.feeding({cause});
+  return fmt::format(" as no row of {} meets all the conditions of its outer join",
+                     sources.size() == 1 ? "`" + sources.front()->table->label + "`" : "the joined table");
+}
+
 std::string note_on_null_key(const Setting& part, const Difference& difference, const Inputs& inputs) {
   const std::optional<size_t> position = position_of(difference.columns, plain_name(part.configured.text));
   const auto is_null = [&](const Difference::Line& line) {
     return line.kind == Difference::Kind::duplicated && !line.row[*position];
   };
   if (!position || part.value == nullptr || std::ranges::none_of(difference.lines, is_null)) return "";
-  const Value* cause = null_cause_of(*part.value);
-  if (cause == nullptr) return "";
-  const InputColumns sources = inputs.feeding({cause});
-  const std::string origin =
-      cause->may_be_unmatched && !sources.empty()
-          ? fmt::format("no row of {} meets all the conditions of its outer join",
-                        sources.size() == 1 ? "`" + sources.front()->table->label + "`" : "the joined table")
-          : fmt::format("it comes from `{}`", shortest_sql(cause->site, inputs.chain().model()));
-  return fmt::format("`{}` is null as {}, and in a key a null equals nothing, not even another null",
-                     part.configured.text, origin);
+  return fmt::format("`{}` is null{}, and in a key a null equals nothing, not even another null",
+                     part.configured.text, origin_of_null(*part.value, inputs));
+}
+
+/// The filter may be under a second condition, such as a var that is not set.
+std::string note_on_idle_test(const ModelFacts& model) {
+  const Span test = model.next_run->rendering.incremental_test;
+  if (!test || model.next_run->rendering.sql.text != model.first_run->rendering.sql.text ||
+      !model.deletions().empty() || !note_on_lost_hook(model).empty())
+    return "";
+  return "an incremental run has the same select as the first, in spite of the test" + place_of(test);
 }
 
 /// A model that has no trace of being incremental may not be meant to be.
@@ -211,7 +223,8 @@ std::string note_on_materialization(const ModelFacts& model) {
 std::vector<std::string> notes_on_config(const Story& story, const Inputs& inputs) {
   const ModelFacts& model = inputs.chain().model();
   if (!story.failure.empty()) return {};
-  std::vector<std::string> notes = {note_on_lost_hook(model), note_on_materialization(model)};
+  std::vector<std::string> notes = {note_on_lost_hook(model), note_on_materialization(model),
+                                    note_on_idle_test(model)};
   for (const ConfigFault& fault : model.write.faults) {
     if (fault.setting == "unique_key" && model.key.empty()) notes.push_back(fault.message);
   }

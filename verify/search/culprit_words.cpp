@@ -58,6 +58,11 @@ class NoteTaker {
   std::string code(const Value& value) const { return shortest_sql(value.site, setup_.model); }
 
   void note_watermark(const Window& window) {
+    const InputColumns looked_up =
+        window.bound.anchor == Anchor::lookup ? setup_.inputs.feeding({window.limit}) : InputColumns();
+    if (!looked_up.empty())
+      add(fmt::format("the bound is read from `{}.{}`", looked_up.front()->table->label,
+                      looked_up.front()->name));
     const Value* source = window.bound.source;
     if (source == nullptr || !source->is_stored_column()) return;
     if (culprit_.is_null) note_null_watermark(window);
@@ -89,13 +94,22 @@ class NoteTaker {
   }
 
   void note_column(const Value& column) {
-    if (column.may_be_unmatched && column.reads.stored && culprit_.is_null)
-      add(fmt::format("`{}` is null for a row that the table lacks", code(column)));
+    if (column.may_be_unmatched && culprit_.is_null) {
+      add(fmt::format(
+          "`{}` is null {}", code(column),
+          column.reads.stored ? "for a row that the table lacks" : "where its outer join finds no row"));
+    }
     const Value& definition = definition_of(column, setup_.inputs);
     // A key that is a hash has a note of its own.
     if (definition.kind == Value::Kind::expression && !is_fingerprint(definition) &&
-        !is_plain_conversion(definition) && definition.name.empty())
+        !is_plain_conversion(definition) && definition.name.empty() && !is_own_aggregate(definition, column))
       add(fmt::format("`{}` is `{}`", code(column), code(definition)));
+  }
+
+  /// `max(at) as at`
+  static bool is_own_aggregate(const Value& definition, const Value& column) {
+    return definition.is_aggregate() && definition.args.size() == 1 &&
+           definition.args.front()->name == column.name;
   }
 
   /// A cast to a date drops the time of day.

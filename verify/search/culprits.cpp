@@ -136,6 +136,10 @@ class Subject {
     std::vector<Replacement> values;
     for (size_t i = 0; i < test.operands.size(); ++i)
       values.push_back({test.operands[i]->range, shown(reading->values[i])});
+    const sql::Expr& positive =
+        test.expr->kind == sql::ExprKind::negation ? *test.expr->args.front() : *test.expr;
+    if (positive.kind == sql::ExprKind::in_query && !values.empty())
+      values.push_back({positive.query->range, "..."});
     if (!values.empty()) found.reading = replaced(text, std::move(values), test.expr->range.begin);
     found.values = reading->values;
     found.is_null = !reading->result;

@@ -170,6 +170,14 @@ const InputRow* version_before(const Steps& steps, size_t index, size_t id) {
   return nullptr;
 }
 
+/// A test lists the states of a thing in their order, more often than not.
+bool goes_back(const Column& column, const InputRow& before, const InputRow& after) {
+  const auto place_in = [&](const InputRow& row) {
+    return std::ranges::find(column.domain->accepted, row.cells[column.position].value_or(""));
+  };
+  return place_in(after) < place_in(before);
+}
+
 /// Of the columns that an update changes, the likeliest to change first. Names come early in a table, and say
 /// which thing a row is.
 InputColumns by_likelihood_of_change(const InputRow& before, const InputRow& after, const ModelSetup& setup) {
@@ -179,8 +187,8 @@ InputColumns by_likelihood_of_change(const InputRow& before, const InputRow& aft
   });
   const InputColumns shown = columns_in_output(setup);
   std::ranges::stable_sort(columns, {}, [&](Column* column) {
-    return std::tuple(!contains(shown, column), !column->has(Trait::is_status),
-                      column->domain->type == ValueType::text);
+    return std::tuple(!contains(shown, column), goes_back(*column, before, after),
+                      !column->has(Trait::is_status), column->domain->type == ValueType::text);
   });
   return columns;
 }

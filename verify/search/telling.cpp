@@ -7,6 +7,7 @@
 #include "compiler/source/text.h"
 #include "verify/histories/history_builder.h"
 #include "verify/inputs/folds.h"
+#include "verify/runs/compare.h"
 #include "verify/scenarios/business_time.h"
 #include "verify/search/causes.h"
 #include "verify/search/method.h"
@@ -156,6 +157,17 @@ std::set<std::string> leading_inputs(const Story& story, const History& history,
   return labels;
 }
 
+std::vector<std::string> null_parts_of_key(const Difference& difference, const ModelSetup& setup) {
+  std::vector<std::string> parts = setup.comparison.key;
+  std::erase_if(parts, [&](const std::string& part) {
+    const std::optional<size_t> position = position_of(difference.columns, part);
+    return !position || std::ranges::all_of(difference.lines, [&](const Difference::Line& line) {
+      return line.row[*position].has_value();
+    });
+  });
+  return parts;
+}
+
 /// A table has room for only a few, so no one kind may take it all.
 void find_decisive_columns(Story& story, const History& history, const ModelSetup& setup,
                            const std::set<std::string>& leading) {
@@ -204,6 +216,8 @@ Story told(const Breakage& breakage, const ModelSetup& setup, const Explanation&
     leading.insert(column->table->label);
     add_once(story.decisive, column->path());
   }
+  for (const std::string& column : null_parts_of_key(story.difference, setup))
+    add_once(story.decisive, column);
   for (const std::string& column : explanation.stored_columns) add_once(story.decisive, column);
   find_decisive_columns(story, breakage.history, setup, leading);
   for (Event& event : story.events)

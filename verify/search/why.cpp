@@ -134,7 +134,8 @@ class Explainer {
     if (is_selected && !has(run_.selected, stale) && setup_.model.keeps_first_value(to_lower(column)))
       return fmt::format("{} selects the row again, but its merge never updates `{}`", run_.name, column);
     if (has(run_.selected, expected) && !has(run_.selected, stale))
-      return fmt::format("{} selects the expected row, but its write leaves `{}` wrong", run_.name, column);
+      return fmt::format("{} selects the expected row, but its write leaves `{}` wrong{}", run_.name, column,
+                         limit_of_write());
 
     const std::optional<size_t> position = position_of(difference_.columns, column);
     const std::string tests = tests_against(expected, "; an input row that it needs fails ");
@@ -296,8 +297,22 @@ class Explainer {
         : deletes_in(Hook::pre, setup_.model) ? ", which the pre-hook has not deleted"
                                               : "";
     return fmt::format(
-        "{} selects a row that the table already has{}; its write adds it beside the stored one{}", run_.name,
-        passed ? ", as it passes " + cite(*passed) : "", hooks);
+        "{} selects a row that the table already has{}; its write adds it beside the stored one{}{}",
+        run_.name, passed ? ", as it passes " + cite(*passed) : "", has_null_key(row) ? "" : limit_of_write(),
+        hooks);
+  }
+
+  bool has_null_key(const Row& row) const { return contains(key_of(row, difference_.columns), std::nullopt); }
+
+  /// What keeps a write that matches rows from some of the stored ones; empty if nothing does.
+  std::string limit_of_write() const {
+    const ModelFacts& model = setup_.model;
+    if (!model.merge_conditions.empty())
+      return fmt::format(", as its merge acts only if `{}`",
+                         plain_sql(model.merge_conditions.front().configured.text, model));
+    if (model.predicates.empty()) return "";
+    return fmt::format(", as it sees only the stored rows where `{}`",
+                       plain_sql(model.predicates.front().configured.text, model));
   }
 
   /// Why a write refuses the selected rows, if two of them have one key.

@@ -11,6 +11,7 @@
 #include "compiler/source/text.h"
 #include "verify/duckdb/printing/duckdb_printer.h"
 #include "verify/duckdb/printing/literals.h"
+#include "verify/skip.h"
 
 namespace tidemark::verify {
 namespace {
@@ -67,10 +68,8 @@ std::string with_hours(std::string text) {
 }  // namespace
 
 Untranslatable::Untranslatable(std::string_view piece)
-    : Refusal({fmt::format("{} may not mean the same on DuckDB", piece),
-               {},
-               "if the model filters, joins or groups by it, compute it in a view upstream, whose rows "
-               "verify then makes; or compare the table with a full refresh on your warehouse"}),
+    : Refusal(
+          {fmt::format("{} may not mean the same on DuckDB", piece), {}, std::string(help::move_upstream)}),
       piece(piece) {}
 
 void doubt(std::string_view what) { throw Untranslatable(what); }
