@@ -6,17 +6,20 @@
 namespace tidemark::verify {
 namespace {
 
-constexpr size_t longest_quote = 200;
+constexpr size_t longest_quote = 240;
 
 }  // namespace
 
 std::string cut_short(const std::string& text) {
   if (text.size() <= longest_quote) return text;
   // The end of a test is its bound, which says more than its middle.
-  const size_t head = text.rfind(' ', longest_quote / 2);
-  const size_t tail = text.find(' ', text.size() - longest_quote / 2);
-  if (head == std::string::npos) return text;
-  return text.substr(0, head) + " …" + (tail != std::string::npos ? text.substr(tail) : "");
+  for (const std::string_view gap : {" or ", " OR ", " "}) {
+    const size_t head = text.rfind(gap, longest_quote / 2);
+    const size_t tail = text.find(gap, text.size() - longest_quote / 2);
+    if (head != std::string::npos && tail != std::string::npos)
+      return text.substr(0, head + gap.size()) + "…" + text.substr(tail);
+  }
+  return text;
 }
 
 std::string plain_sql(std::string_view sql, const ModelFacts& model) {

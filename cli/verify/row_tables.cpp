@@ -151,6 +151,9 @@ std::vector<GridColumn> difference_columns(const Names& names, const std::vector
     }
     if (identifying.contains(i) || contains(decisive, names[i]))
       column.rank = std::min<int>(column.rank, identifies);
+    const auto is_null = [&](const PairedLine& line) { return !line.row->at(i); };
+    if (!key.empty() && identifying.contains(i) && std::ranges::any_of(lines, is_null))
+      column.rank = essential;
     columns.push_back(std::move(column));
   }
   return columns;

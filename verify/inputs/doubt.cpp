@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/adapter/batch_time.h"
 #include "compiler/assumptions/names.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/declared.h"
@@ -93,6 +94,29 @@ bool is_only_required_input(const InputTable& table, const Inputs& inputs) {
       inputs.tables, [&](const InputTable& other) { return other.is_optional == (&other != &table); });
 }
 
+/// `{{ var('batch') }} not in (select batch from {{ this }})` counts on a new value for each load.
+std::optional<Skip> doubt_about_batch_var(const Inputs& inputs) {
+  for (const Condition* condition : inputs.chain().model().next_run->conditions) {
+    const Value* test = condition->test;
+    if (test == nullptr || !test->reads.stored || test->reads.clock || !inputs.feeding({test}).empty())
+      continue;
+    std::string_view var;
+    walk({test}, [&](const Value& value) {
+      const bool is_var =
+          value.kind == Value::Kind::expression && value.reads.parameter && !value.name.empty();
+      // A run date moves with each run.
+      if (is_var && !parse_time(value.expr->name)) var = value.name;
+      return value.kind == Value::Kind::input ? Next::skip : Next::enter;
+    });
+    if (var.empty()) continue;
+    return Skip(
+        fmt::format("its filter compares `{}` with its table, and verify does not know how that var changes",
+                    var),
+        help::use_warehouse);
+  }
+  return std::nullopt;
+}
+
 /// Verify builds the models upstream as for a first run, so it cannot see what they leave out on later ones.
 std::optional<Skip> doubt_about_ancestors(const ModelFacts& model) {
   if (!model.only_inserts() || !model.filters.empty()) return std::nullopt;
@@ -157,6 +181,7 @@ std::optional<Skip> doubt_about(const Inputs& inputs, const std::vector<Controll
   }
   if (inputs.watched().empty() && !inputs.tables.empty())
     return Skip("its incremental runs read no table", help::use_warehouse);
+  if (std::optional<Skip> doubt = doubt_about_batch_var(inputs)) return doubt;
   return doubt_about_ancestors(model);
 }
 

@@ -37,18 +37,28 @@ void add_run_date(Schedule& schedule, const RunDate& date) {
     schedule.run_dates.push_back(date);
 }
 
-/// The end of a range that starts at a run date.
-void add_end_date(Schedule& schedule, const ModelFacts& model, const Value& test) {
-  if (test.is(ExprKind::all_of)) {
-    for (const Value* part : test.args) add_end_date(schedule, model, *part);
+/// The end of a range of rows, where a var gives it as a date.
+struct DatedEnd {
+  Bound bound;
+  bool covers_day = false;  ///< The rows of that very day are within the range.
+};
+
+std::vector<DatedEnd> dated_ends_of(const ModelFacts& model) {
+  Values tests;
+  for (const Condition* condition : model.next_run->conditions) {
+    if (condition->test != nullptr) tests.push_back(condition->test);
   }
-  const std::optional<UpperLimit> upper = upper_limit_of(test);
-  if (!upper) return;
-  const Bound bound = bound_of(*upper->limit);
-  if (bound.anchor != Anchor::parameter || !holds_date(*model.graph, model.node->id, bound.source->name))
-    return;
-  const bool covers_day = test.expr->name.ends_with('=') && grain_of(*upper->input) >= TimeUnit::day;
-  add_run_date(schedule, {std::string(bound.source->name), !covers_day && bound.shift != Shift::forward});
+  std::vector<DatedEnd> ends;
+  walk(tests, [&](const Value& test) {
+    if (test.is(ExprKind::all_of)) return Next::enter;
+    const std::optional<UpperLimit> upper = upper_limit_of(test);
+    if (!upper) return Next::skip;
+    const Bound bound = bound_of(*upper->limit);
+    if (bound.anchor == Anchor::parameter && holds_date(*model.graph, model.node->id, bound.source->name))
+      ends.push_back({bound, test.expr->name.ends_with('=') && grain_of(*upper->input) >= TimeUnit::day});
+    return Next::skip;
+  });
+  return ends;
 }
 
 /// A config string keeps no trace of its vars, so the project's own run dates move for every model that names
@@ -70,11 +80,31 @@ void find_run_dates(Schedule& schedule, const ModelFacts& model) {
       add_run_date(schedule, {std::string(bound.source->name)});
   }
   if (!schedule.run_dates.empty()) {
-    for (const Condition* condition : model.next_run->conditions) {
-      if (condition->test != nullptr) add_end_date(schedule, model, *condition->test);
-    }
+    for (const auto& [bound, covers_day] : dated_ends_of(model))
+      add_run_date(schedule, {std::string(bound.source->name), !covers_day && bound.shift != Shift::forward});
   }
   if (!model.predicates.empty()) add_dates_in_config(schedule, model, model.graph->project_file()["vars"]);
+}
+
+/// Zero if the end lies after the run's date, or is cut to a week or a month.
+days lag_of(const DatedEnd& end, const Schedule& schedule) {
+  const Bound& bound = end.bound;
+  const auto date = std::ranges::find(schedule.run_dates, bound.source->name, &RunDate::name);
+  if (date == schedule.run_dates.end() || !bound.seconds || *bound.seconds > 0 || bound.cut > TimeUnit::day)
+    return {};
+  const days back = std::chrono::floor<days>(std::chrono::duration<double>(-*bound.seconds));
+  return back + days(end.covers_day || date->is_exclusive_end ? 0 : 1);
+}
+
+/// That of the window which reaches closest to the run's date.
+days run_date_lag_of(const ModelFacts& model, const Schedule& schedule) {
+  std::set<days> lags;
+  for (const DatedEnd& end : dated_ends_of(model)) lags.insert(lag_of(end, schedule));
+  for (const Window* window : windows_of(model)) {
+    if (window->bound.anchor == Anchor::parameter && window->comparison == Comparison::equal)
+      lags.insert(lag_of({window->bound, true}, schedule));
+  }
+  return lags.empty() ? days() : *lags.begin();
 }
 
 std::optional<Duration> lookback_of(const Window& window, const ModelFacts& model) {
@@ -234,6 +264,8 @@ Schedule schedule_of(const Inputs& inputs, const std::vector<ControlledBound>& b
   if (model.write.is_microbatch)
     schedule.batch_size = parse_batch_size(model.config()["batch_size"].string());
   find_run_dates(schedule, model);
+  schedule.run_date_lag = run_date_lag_of(model, schedule);
+  schedule.longest_lag = std::max(schedule.longest_lag, schedule.run_date_lag);
   find_lookbacks(schedule, model);
   find_edges(schedule, model);
   find_context(schedule, model);

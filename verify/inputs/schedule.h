@@ -30,6 +30,8 @@ struct Schedule {
   Duration oldest_age{};  ///< The age of the oldest row, which no lookback reaches.
 
   std::vector<RunDate> run_dates;
+  /// How long before its date the newest day lies that a run loads: one day, if it loads "yesterday".
+  std::chrono::days run_date_lag{};
   TimeUnit batch_size = TimeUnit::none;  ///< Set for a microbatch model.
   bool follows_clock = false;            ///< The clock, a run date or batches pick its rows.
   bool has_watermark = false;

@@ -72,6 +72,12 @@ bool ranks_in_full_refresh(const ModelSetup& setup) {
   });
 }
 
+bool has_only_copies(const Difference& difference) {
+  return !difference.lines.empty() && std::ranges::all_of(difference.lines, [](const Difference::Line& line) {
+    return line.kind == Difference::Kind::duplicated;
+  });
+}
+
 HistoryResult unreal(std::string reason) {
   return {.gap = Gap::unreal, .reason = std::move(reason), .help = std::string(help::own_rows)};
 }
@@ -133,6 +139,8 @@ std::optional<HistoryResult> HistoryChecker::recall(const History& history, Scru
       rehearsed_, [&](const Rehearsed& rehearsed) { return is_same_course(rehearsed.history, history); });
   if (found == rehearsed_.end() || scrutiny == Scrutiny::always) return std::nullopt;
   const RehearsedRuns& runs = found->runs;
+  if (runs.empty()) return std::nullopt;
+  first_table_ = runs.front().incremental;
   size_t played = 0;
   for (size_t step = 0; step < history.steps.size(); ++step) {
     if (!is_run(history.steps[step])) continue;
@@ -141,7 +149,6 @@ std::optional<HistoryResult> HistoryChecker::recall(const History& history, Scru
     Tolerance tolerance = tolerance_in(history, step + 1, setup_.comparison);
     if (!difference_in(runs[played - 1], tolerance).lines.empty()) return std::nullopt;
   }
-  first_table_ = runs.front().incremental;
   HistoryResult checked = judge_agreement(history, runs.back().full_refresh);
   checked.steps_taken = history.steps.size();
   checked.starts_empty = first_table_.rows.empty();
@@ -233,11 +240,16 @@ std::optional<Tables> HistoryChecker::glance(Time now) {
 
 Difference HistoryChecker::difference_in(const Tables& tables, Tolerance& tolerance) const {
   const bool has_own_stamps = setup_.comparison.leeway.stamps_runs && !setup_.comparison.is_stamped_by_input;
-  if (std::optional<Difference> copies = has_own_stamps ? exact_copies(tables) : std::nullopt) {
-    tolerance = {};
-    return std::move(*copies);
-  }
-  return without_tolerated(compare(tables.incremental, tables.full_refresh, setup_.comparison), tolerance);
+  std::optional<Difference> copies = has_own_stamps ? exact_copies(tables) : std::nullopt;
+  Difference rest =
+      without_tolerated(compare(tables.incremental, tables.full_refresh, setup_.comparison), tolerance);
+  // Old rows that were alike from the first run on are no copies.
+  if (tolerance.old_rows && (has_only_copies(rest) || (copies && rest.lines.empty())) &&
+      !compare(tables.incremental, first_table_, setup_.comparison).has(Difference::Kind::duplicated))
+    return {};
+  if (!copies) return rest;
+  tolerance = {};
+  return std::move(*copies);
 }
 
 HistoryResult HistoryChecker::judge_agreement(const History& history, const Rows& full_refresh) const {

@@ -258,9 +258,10 @@ std::vector<Time> ModelRunner::batches_of(const std::vector<Time>& times) const 
   const Time begin = setup_.model.write.is_microbatch
                          ? parse_time(setup_.model.config()["begin"].string()).value_or(Time())
                          : Time();
+  const days lag = setup_.model.write.is_microbatch ? days() : setup_.schedule.run_date_lag;
   std::set<Time> starts;
   for (const Time time : times) {
-    if (start_of(size, time) >= start_of(size, begin)) starts.insert(start_of(size, time));
+    if (start_of(size, time) >= start_of(size, begin)) starts.insert(start_of(size, time) + lag);
   }
   return {starts.begin(), starts.end()};
 }

@@ -117,6 +117,20 @@ std::string why_column_is_missing(const Story& story, const Binding& run) {
   return "";
 }
 
+/// For a config that dbt refuses. Its parts may be set in several files.
+std::string why_config_is_refused(const Story& story, const ModelFacts& model) {
+  const auto fault = std::ranges::find(model.write.faults, story.failure, &ConfigFault::message);
+  if (fault == model.write.faults.end() || fault->setting.empty()) return "";
+  const bool is_set = model.config()[fault->setting].truthy();
+  const std::string contract =
+      fault->setting == "on_schema_change" && model.config()["contract"]["enforced"].truthy()
+          ? place_of(model.span_of("contract"))
+          : "";
+  return fmt::format("`{}` is {}{}", fault->setting,
+                     is_set ? "set" + place_of(model.span_of(fault->setting)) : "not set",
+                     contract.empty() ? "" : ", and its contract is set" + contract);
+}
+
 std::string why_first_run_fails(const Story& story, const ModelFacts& model) {
   const Binding& run = *model.first_run;
   if (run.own_table != nullptr)
@@ -190,14 +204,25 @@ std::string origin_of_null(const Value& value, const Inputs& inputs) {
                      sources.size() == 1 ? "`" + sources.front()->table->label + "`" : "the joined table");
 }
 
+bool is_null_in_copy(std::string_view column, const Difference& difference) {
+  const std::optional<size_t> position = position_of(difference.columns, column);
+  return position && std::ranges::any_of(difference.lines, [&](const Difference::Line& line) {
+           return line.kind == Difference::Kind::duplicated && !line.row[*position];
+         });
+}
+
 std::string note_on_null_key(const Setting& part, const Difference& difference, const Inputs& inputs) {
-  const std::optional<size_t> position = position_of(difference.columns, plain_name(part.configured.text));
-  const auto is_null = [&](const Difference::Line& line) {
-    return line.kind == Difference::Kind::duplicated && !line.row[*position];
-  };
-  if (!position || part.value == nullptr || std::ranges::none_of(difference.lines, is_null)) return "";
-  return fmt::format("`{}` is null{}, and in a key a null equals nothing, not even another null",
-                     part.configured.text, origin_of_null(*part.value, inputs));
+  if (part.value == nullptr) return "";
+  if (is_null_in_copy(plain_name(part.configured.text), difference))
+    return fmt::format("`{}` is null{}, and in a key a null equals nothing, not even another null",
+                       part.configured.text, origin_of_null(*part.value, inputs));
+  if (part.value->kind != Value::Kind::expression || nulls_of(*part.value) != Nulls::possible) return "";
+  for (const Value* column : columns_in(*part.value)) {
+    if (is_null_in_copy(column->name, difference))
+      return fmt::format("`{}` is null, and so is the whole key, which then equals no stored one",
+                         column->name);
+  }
+  return "";
 }
 
 /// The filter may be under a second condition, such as a var that is not set.
@@ -239,7 +264,9 @@ std::vector<std::string> notes_on_config(const Story& story, const Inputs& input
 }
 
 std::string why_template_fails(const RenderFault& fault) {
-  return "its Jinja fails" + place_of(fault.inside.empty() ? fault.error.span : fault.inside.front().span);
+  const std::string place = place_of(fault.inside.empty() ? fault.error.span : fault.inside.front().span);
+  const bool has_comment = place.find("--") != std::string::npos;
+  return "its Jinja fails" + place + (has_comment ? "; to Jinja, `--` starts no comment" : "");
 }
 
 std::string why_invalid(const Binding& run) {
@@ -265,6 +292,7 @@ std::string cause_of_failure(const ModelFacts& model, bool is_first_run) {
 std::string why_of_failure(const Story& story, const ModelFacts& model) {
   const bool is_first_run = std::ranges::count(story.events, Event::Kind::run, &Event::kind) == 1;
   const Binding& run = is_first_run ? *model.first_run : *model.next_run;
+  if (std::string why = why_config_is_refused(story, model); !why.empty()) return why;
   if (run.is_invalid()) return why_invalid(run);
   if (is_first_run) return why_first_run_fails(story, model);
   if (const Setting* part = missing_part_of_key(model)) return why_key_is_missing(*part, model);
@@ -274,6 +302,14 @@ std::string why_of_failure(const Story& story, const ModelFacts& model) {
   return fmt::format(
       "the model selects no column called `{}`, so the engine looks for that name outside `{{{{ this }}}}`",
       column->name);
+}
+
+bool outlives_window(const Story& story, const ModelFacts& model) {
+  const auto is_kept = [](const Difference::Line& line) { return line.kind == Difference::Kind::extra; };
+  const auto is_on_every_run = [](const Slice& slice) { return !slice.condition().is_incremental_only; };
+  return story.failure.empty() && story.is_inevitable() &&
+         std::ranges::all_of(story.difference.lines, is_kept) &&
+         std::ranges::any_of(model.slices, is_on_every_run);
 }
 
 std::string hidden_cause(const Story& story, const Inputs& inputs) {
@@ -287,11 +323,6 @@ std::string hidden_cause(const Story& story, const Inputs& inputs) {
       return fmt::format("a full refresh stops at its `limit {}`", story.difference.full_refresh_rows);
   }
   if (!story.is_inevitable()) return "";
-  const auto is_kept = [](const Difference::Line& line) { return line.kind == Difference::Kind::extra; };
-  const auto is_on_every_run = [](const Slice& slice) { return !slice.condition().is_incremental_only; };
-  if (std::ranges::all_of(story.difference.lines, is_kept) &&
-      std::ranges::any_of(model.slices, is_on_every_run))
-    return "even a full refresh reads only recent rows";
   for (const Window* window : windows_of(model)) {
     const Reads reads = underlying(*window->input).reads;
     // An input that a model stamped when it was built keeps that time.

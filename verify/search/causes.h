@@ -24,6 +24,9 @@ std::string why_of_failure(const Story& story, const ModelFacts& model);
 /// What the config does that a story's rows do not show: a hook that never runs, or what a key is made of.
 std::vector<std::string> notes_on_config(const Story& story, const Inputs& inputs);
 
+/// Whether the table only keeps rows that have left a window which a full refresh has too.
+bool outlives_window(const Story& story, const ModelFacts& model);
+
 /// What the model does that makes ordinary runs and rows go wrong; empty if the story says enough.
 std::string hidden_cause(const Story& story, const Inputs& inputs);
 

@@ -56,10 +56,15 @@ HistoryResult HistoryRunner::settle(History& history, HistoryResult checked, Scr
                           (is_gated ? difference.has(Difference::Kind::duplicated) : difference.extra > 0);
   if (has_copies) return checked;
 
-  for (const std::chrono::days wait : {days(1), days(7), days(31), days(92)}) {
+  const days lag = std::max(setup_.schedule.run_date_lag, days(1));
+  for (const days wait : {lag, days(7), days(31), days(92)}) {
     History longer = history;
     for (Step& step : longer.steps) step.is_compared = false;
-    longer.steps.push_back({.kind = Step::Kind::run, .time = history.steps.back().time + wait});
+    const Time end = history.steps.back().time;
+    // Each of these runs may be the only one that loads its day.
+    for (days day(1); day < std::min(lag, wait); ++day)
+      longer.steps.push_back({.kind = Step::Kind::run, .time = end + day, .is_compared = false});
+    longer.steps.push_back({.kind = Step::Kind::run, .time = end + wait});
     HistoryResult settled = checker_.try_check(longer, scrutiny);
     if (settled.gap == Gap::unfinished) return settled;
     if (!differs || settled.outcome == Outcome::holds) {

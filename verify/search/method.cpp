@@ -62,7 +62,7 @@ bool has_date_of_run(const Condition& condition) {
   bool has = std::ranges::any_of(
       windows_of(condition), [](const Window& window) { return window.bound.anchor == Anchor::parameter; });
   walk({condition.test}, [&](const Value& value) {
-    has |= value.is(sql::ExprKind::string) && value.reads.clock;
+    has |= value.is(sql::ExprKind::string) && (value.reads.clock || value.reads.random);
     return value.is_column() ? Next::skip : Next::enter;
   });
   return has || !date_vars_in(condition).empty();

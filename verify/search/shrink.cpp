@@ -193,23 +193,62 @@ InputColumns by_likelihood_of_change(const InputRow& before, const InputRow& aft
   return columns;
 }
 
+/// The step, but one of its rows differs from `other` in none of the columns that decide nothing, and then in
+/// one of them at a time. Empty if that is so already.
+std::vector<Step> closer_to(const InputRow& other, const Step& step, size_t row, const ModelSetup& setup) {
+  constexpr size_t most_tried = 4;
+  const InputColumns changed = by_likelihood_of_change(other, step.rows[row], setup);
+  if (changed.empty()) return {};
+  Step bare = step;
+  for (const Column* column : changed) bare.rows[row].cells[column->position] = other.cells[column->position];
+  std::vector<Step> closer = {bare};
+  for (size_t i = 0; changed.size() > 1 && i < std::min(changed.size(), most_tried); ++i) {
+    const size_t position = changed[i]->position;
+    closer.emplace_back(bare).rows[row].cells[position] = step.rows[row].cells[position];
+  }
+  return closer;
+}
+
 /// The same update, but of one column that decides nothing, or of none beside the one that it is about.
 std::vector<Step> narrower_updates(const Steps& steps, size_t index, const ModelSetup& setup) {
-  constexpr size_t most_tried = 4;
   const Step& step = steps[index];
   const InputRow* before = version_before(steps, index, step.rows.front().id);
   if (before == nullptr || step.rows.size() > 1) return {};
-  const InputColumns changed = by_likelihood_of_change(*before, step.rows.front(), setup);
-  Step bare = step;
-  for (const Column* column : changed)
-    bare.rows.front().cells[column->position] = before->cells[column->position];
-  std::vector<Step> narrower;
-  if (!step.chosen.empty() && !changed.empty()) narrower.push_back(bare);
-  for (size_t i = 0; changed.size() > 1 && i < std::min(changed.size(), most_tried); ++i) {
-    const size_t position = changed[i]->position;
-    narrower.emplace_back(bare).rows.front().cells[position] = step.rows.front().cells[position];
-  }
+  std::vector<Step> narrower = closer_to(*before, step, 0, setup);
+  if (step.chosen.empty() && !narrower.empty()) narrower.erase(narrower.begin());
   return narrower;
+}
+
+/// An earlier row of the same input that agrees with this one on its part of the model's key; or null.
+const InputRow* earlier_row_with_key_of(const InputRow& row, std::span<const Step> earlier,
+                                        const ModelSetup& setup) {
+  InputColumns key = setup.inputs.feeding(setup.model.key_values());
+  std::erase_if(key, [&](const Column* part) { return part->table != row.table; });
+  for (const Step& step : earlier) {
+    for (const InputRow& other : step.rows) {
+      const auto is_shared = [&](const Column* part) {
+        return other.cells[part->position] == row.cells[part->position];
+      };
+      if (other.table == row.table && other.id != row.id && !key.empty() &&
+          std::ranges::all_of(key, is_shared))
+        return &other;
+    }
+  }
+  return nullptr;
+}
+
+/// Two rows with one key are most often about one thing, and then differ in little.
+std::vector<Step> closer_siblings(const Steps& steps, size_t index, const ModelSetup& setup) {
+  const Step& step = steps[index];
+  for (size_t row = 0; row < step.rows.size(); ++row) {
+    const InputRow* sibling = earlier_row_with_key_of(step.rows[row], std::span(steps).first(index), setup);
+    if (sibling == nullptr || version_before(steps, index, step.rows[row].id) != nullptr) continue;
+    std::vector<Step> closer = closer_to(*sibling, step, row, setup);
+    // An exact copy would be another story.
+    if (!closer.empty()) closer.erase(closer.begin());
+    return closer;
+  }
+  return {};
 }
 
 /// The rows of a late step, dated just before the run that finds them.
@@ -238,7 +277,7 @@ std::vector<Step> milder_forms_of(const History& history, size_t index, const Mo
   if (step.kind == Step::Kind::update) return narrower_updates(history.steps, index, setup);
   const bool is_late = step.change == Change::late_row || step.change == Change::late_sibling;
   if (is_late && history.scenario == Scenario::random) return {on_time(history.steps, index)};
-  return {};
+  return step.kind == Step::Kind::insert ? closer_siblings(history.steps, index, setup) : Steps();
 }
 
 /// A story must not seem to need more than it does: a row that is late, or one that changes all over.

@@ -1,9 +1,10 @@
 #include "verify/search/telling.h"
 
 #include <algorithm>
-
 #include <set>
 #include <span>
+
+#include "compiler/bind/declared.h"
 #include "compiler/source/text.h"
 #include "verify/histories/history_builder.h"
 #include "verify/inputs/folds.h"
@@ -199,13 +200,24 @@ void find_decisive_columns(Story& story, const History& history, const ModelSetu
   }
 }
 
+/// The second element of a list may account for rows that seem to come from nowhere.
+bool hides_list_elements(const Story& story, const Inputs& inputs, const std::set<std::string>& shown) {
+  return story.difference.full_refresh_rows > 1 &&
+         std::ranges::any_of(inputs.columns, [&](const Column& column) {
+           return column.is_element() && shown.contains(column.table->label);
+         });
+}
+
 }  // namespace
 
 Story told(const Breakage& breakage, const ModelSetup& setup, const Explanation& explanation) {
   Story story = breakage.story;
   give_title(story, breakage.history);
-  if (const std::string cause = hidden_cause(story, setup.inputs); !cause.empty())
+  if (const std::string cause = hidden_cause(story, setup.inputs); !cause.empty()) {
     story.title += ", as " + cause;
+  } else if (outlives_window(story, setup.model)) {
+    story.title = "that row grows too old for a filter that a full refresh has too";
+  }
   story.premises = premises_of(story, setup.inputs, setup.schedule);
   story.why = explanation.why;
   story.notes = explanation.notes;
@@ -218,10 +230,16 @@ Story told(const Breakage& breakage, const ModelSetup& setup, const Explanation&
   }
   for (const std::string& column : null_parts_of_key(story.difference, setup))
     add_once(story.decisive, column);
+  if (setup.model.write.effect == WriteEffect::replaces_partitions) {
+    for (const Setting& partition : setup.model.partitions)
+      add_once(story.decisive, plain_name(partition.configured.text));
+  }
   for (const std::string& column : explanation.stored_columns) add_once(story.decisive, column);
   find_decisive_columns(story, breakage.history, setup, leading);
   for (Event& event : story.events)
     event.is_aside = event.kind == Event::Kind::insert && !leading.contains(event.input);
+  if (hides_list_elements(story, setup.inputs, leading))
+    story.notes.emplace_back("each list in an input row has two elements, and only the first is shown");
   if (std::ranges::count(story.events, Event::Kind::run, &Event::kind) > 1)
     story.method = method_of(setup.model);
   return story;

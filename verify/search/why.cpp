@@ -10,6 +10,7 @@
 #include "verify/inputs/folds.h"
 #include "verify/quoted_sql.h"
 #include "verify/runs/compare.h"
+#include "verify/scenarios/titles.h"
 #include "verify/search/culprit_words.h"
 
 namespace tidemark::verify {
@@ -43,6 +44,27 @@ std::string differences_between(const Row& one, const Row& other, const std::vec
     if (one[i] != other[i]) names.push_back("`" + columns[i] + "`");
   }
   return join(names, ", ");
+}
+
+/// The labels of those that changed between the last two runs.
+std::vector<std::string> inputs_of_last_load(const Story& story) {
+  std::vector<std::string> labels;
+  if (story.events.empty()) return labels;
+  for (auto event = std::next(story.events.rbegin());
+       event != story.events.rend() && event->kind != Event::Kind::run; ++event) {
+    if (!contains(labels, event->input)) labels.push_back(event->input);
+  }
+  return labels;
+}
+
+/// Why the model has several rows for one key; empty if no SQL or test of the project says so.
+std::string note_on_grain(const FinerGrain& grain, const InputColumns& extra) {
+  const Split::Kind kind = grain.split->kind;
+  if (extra.empty() || kind == Split::Kind::unnest || kind == Split::Kind::lines) return "";
+  const std::string_view sign = kind == Split::Kind::grouping        ? "a `group by` or `distinct`"
+                                : kind == Split::Kind::deduplication ? "a ranking"
+                                                                     : "a uniqueness test";
+  return fmt::format("{} keeps rows apart by {} too, which the key lacks", sign, titles::few_of(extra));
 }
 
 class Explainer {
@@ -125,7 +147,20 @@ class Explainer {
     culprits.resize(std::min(culprits.size(), most_cited));
     std::vector<std::string> quotes;
     for (const Culprit& culprit : culprits) quotes.push_back(cite(culprit));
+    if (culprits.size() == 1) note_unseen_input(culprits.front());
     return quotes.empty() ? "" : std::string(opening) + join(quotes, ", and ");
+  }
+
+  /// A filter on one input is blind to what the last load brought to another.
+  void note_unseen_input(const Culprit& culprit) {
+    Values tests;
+    for (const Condition* condition : culprit.conditions) tests.push_back(condition->test);
+    const InputColumns tested = setup_.inputs.feeding(tests);
+    const std::vector<std::string> loaded = inputs_of_last_load(story_);
+    const auto is_loaded = [&](const Column* column) { return contains(loaded, column->table->label); };
+    if (tested.empty() || loaded.size() != 1 || std::ranges::any_of(tested, is_loaded)) return;
+    found_.notes.push_back(fmt::format("that test looks at `{}.{}`, and at nothing in `{}`",
+                                       tested.front()->table->label, tested.front()->path(), loaded.front()));
   }
 
   std::string of_stale(const Row& stale, const Row& expected) {
@@ -175,8 +210,10 @@ class Explainer {
     if (ranking != nullptr)
       return fmt::format("{} picks a row out of {}, by `{}`", run_.name, rows,
                          shortest_sql(ranking->site, model));
+    const Value* formula = fold == nullptr && carries ? &within_model(*value) : fold;
+    const bool is_quoted = formula != nullptr && formula->kind == Value::Kind::expression;
     return fmt::format("{} computes `{}` from {}{}", run_.name, column, rows,
-                       fold != nullptr ? fmt::format(", by `{}`", shortest_sql(fold->site, model)) : "");
+                       is_quoted ? fmt::format(", by `{}`", shortest_sql(formula->site, model)) : "");
   }
 
   std::string of_other_formula(const std::string& column) const {
@@ -215,6 +252,10 @@ class Explainer {
       return fmt::format(
           "{} replaces the missing row with another that has the same key; it is not selected again{}",
           run_.name, tests);
+    if (setup_.model.write.effect == WriteEffect::replaces_partitions &&
+        !deletes_in(Hook::post, setup_.model))
+      return fmt::format("{} overwrites the partition that holds the row, and does not select it again{}",
+                         run_.name, tests);
     return fmt::format("the {} of {} removes the stored row, which is not selected again{}",
                        deletes_in(Hook::post, setup_.model) ? "write or the post-hook" : "write", run_.name,
                        tests);
@@ -324,8 +365,11 @@ class Explainer {
                                      [&](const Row& other) { return key_of(other, rows.columns) == key; });
       if (key.empty() || twin == row) continue;
       const std::string differing = differences_between(*row, *twin, rows.columns);
-      if (setup_.comparison.finer_grain)
-        found_.deciding = setup_.inputs.feeding(setup_.comparison.finer_grain->extra);
+      if (const std::optional<FinerGrain>& grain = setup_.comparison.finer_grain) {
+        found_.deciding = setup_.inputs.feeding(grain->extra);
+        if (std::string note = note_on_grain(*grain, found_.deciding); !note.empty())
+          found_.notes.push_back(std::move(note));
+      }
       return fmt::format("{} selects two rows with the same `unique_key`{}", run_.name,
                          differing.empty() ? "" : ", which differ in " + differing);
     }
