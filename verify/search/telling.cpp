@@ -236,6 +236,9 @@ Story told(const Breakage& breakage, const ModelSetup& setup, const Explanation&
   }
   for (const std::string& column : explanation.stored_columns) add_once(story.decisive, column);
   find_decisive_columns(story, breakage.history, setup, leading);
+  // A deletion mark that a full refresh passes on is an update like any other.
+  if (explanation.keeps_old_version && story.changes == std::vector{Change::deletion_mark})
+    story.changes = {Change::update};
   for (Event& event : story.events)
     event.is_aside = event.kind == Event::Kind::insert && !leading.contains(event.input);
   if (hides_list_elements(story, setup.inputs, leading))

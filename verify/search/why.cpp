@@ -279,8 +279,10 @@ class Explainer {
       return fmt::format("{} selects the extra row, which a full refresh {}", run_.name,
                          test.empty() ? "does not make" : "drops by " + test);
     if (test.empty() && setup_.model.only_inserts() && !changed_columns(history_).empty() &&
-        !run_.selected.rows.empty())
+        !run_.selected.rows.empty()) {
+      found_.keeps_old_version = true;
       return run_.name + " inserts the new version of the row, and nothing replaces or deletes the old one";
+    }
     if (test.empty()) return "the extra row is from an earlier run, and " + why_kept(row);
     return fmt::format("the extra row is from an earlier run, and now fails {}; {}", test, why_kept(row));
   }

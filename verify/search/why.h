@@ -13,6 +13,7 @@ struct Explanation {
   std::vector<std::string> notes;
   InputColumns deciding;                    ///< Those that the tests in `why` read.
   std::vector<std::string> stored_columns;  ///< The same among the table's own.
+  bool keeps_old_version = false;           ///< The table has the changed row too, as a full refresh does.
 };
 
 /// It goes by whether the table had the row before, whether the run selects it, and which test decides that.
