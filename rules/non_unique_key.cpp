@@ -33,9 +33,11 @@ void explain_grain(const ModelFacts& model, const RepeatedKey& fault, Reporter& 
                                      : "the key")
       .related(split.span, describe_split(finer))
       .related(model.span_of("unique_key"), "the key")
-      .note(
-          "all rows of a new key are inserted; the next run that selects the key fails, or overwrites them "
-          "all with one")
+      .note(model.excludes_stored_rows()
+                ? "all rows of a new key are inserted, so the table has it several times"
+                : "all rows of a new key are inserted; the next run that selects the key fails, or "
+                  "overwrites them "
+                  "all with one")
       .help(split.kind == Split::Kind::unnest
                 ? "add the element or its position to the key, or replace whole groups with `delete+insert`"
                 : fmt::format("add {} to the key, or reduce the rows to one for each key",

@@ -5,6 +5,7 @@
 #include "compiler/assumptions/declarations.h"
 #include "compiler/assumptions/names.h"
 #include "compiler/assumptions/run_stamps.h"
+#include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/properties/limits.h"
 #include "compiler/source/text.h"
@@ -28,6 +29,18 @@ bool picks_version(const Window& window, const Condition& condition) {
            upper->input->meaning != window.input->meaning;
   };
   return std::ranges::any_of(condition.table->conditions, limits_start) && lies_ahead(*window.input);
+}
+
+/// A key or a partition that is the same on every run lets each run's rows replace the last one's.
+bool has_lasting_units(const ModelFacts& model) {
+  Values unit = model.updates_by_key() ? model.key_values() : Values();
+  if (model.write.effect == WriteEffect::replaces_partitions) {
+    for (const Setting& partition : model.partitions) unit.push_back(partition.value);
+  }
+  const auto may_vary = [](const Value* part) {
+    return part == nullptr || part->reads.moves() || part->reads.random;
+  };
+  return !unit.empty() && std::ranges::none_of(unit, may_vary);
 }
 
 /// Whether a setting is an expression over columns that the model has.
@@ -94,17 +107,21 @@ bool ModelFacts::carries_stored_rows() const {
 const Heading* ModelFacts::run_stamp() const {
   const Assumption history = has_trait(*graph, node->id, Trait::keeps_history);
   if (history.is_declared() && !history) return nullptr;
-  // A key that is the same on every run lets each run's row replace the last one's.
+  if (has_lasting_units(*this)) return nullptr;
   const Values key = updates_by_key() ? key_values() : Values();
-  const auto varies = [](const Value* part) { return part->reads.moves() || part->reads.random; };
-  if (!key.empty() && std::none_of(key.begin(), key.end(), varies)) return nullptr;
   for (const Heading& heading : output->headings) {
     const Reads reads = output->column(heading)->reads;
     const bool is_run_time =
         reads.clock || reads.random || (reads.parameter && is_time(type_by_name(heading.name)));
     if (reads.row || !is_run_time) continue;
     const StampUse use = use_of_stamp(*graph, node->id, heading.name);
-    if (use == StampUse::denied) continue;
+    // Under a key that no clock moves, each run overwrites the stamp.
+    const auto follows_clock = [](const Value* part) {
+      return part->reads.clock || part->reads.random || part->reads.unknown || is_time(type_of(*part).type);
+    };
+    if (use == StampUse::denied ||
+        (!key.empty() && !reads.parameter && std::ranges::none_of(key, follows_clock)))
+      continue;
     // Totals of all the rows, stamped on each run, are a history whatever the stamp is called.
     const bool stamps_totals =
         output->is_aggregated && (slices.empty() || output->is_single_row() || use >= StampUse::unknown);

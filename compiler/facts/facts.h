@@ -47,6 +47,7 @@ struct BoundHooks {
   Binding binding;
   std::vector<Deletion> deletions;
   std::vector<HookEdit> edits;
+  std::vector<std::string> others_deleted_from;  ///< The labels of those tables.
 };
 
 /// A window on the rows that reach the output.
@@ -99,6 +100,7 @@ struct ModelFacts {
   bool may_delete_unseen() const;
   const std::vector<HookEdit>& edits() const;
   bool is_set_by_hook(std::string_view column) const;
+  bool hook_deletes_from(const Table& input) const;
 
   const Data& config() const { return resolved->config; }
   /// Where a config key is set, or else the `config()` call.

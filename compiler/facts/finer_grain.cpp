@@ -5,6 +5,7 @@
 #include "compiler/assumptions/attributes.h"
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/names.h"
+#include "compiler/assumptions/time_roles.h"
 #include "compiler/bind/calls.h"
 #include "compiler/properties/dependencies.h"
 #include "compiler/source/text.h"
@@ -12,6 +13,7 @@
 namespace tidemark {
 namespace {
 
+/// A longer list is that of `group by all` over values that are only carried along.
 constexpr size_t most_extras = 5;
 
 bool reads_from(const Values& values, const Member& member) {
@@ -97,6 +99,8 @@ std::optional<FinerGrain> finer_grain(const ModelFacts& model, const Values& key
       if (!dependencies.determine(*value)) finer.extra.push_back(value);
     }
     const bool is_unnest = split.kind == Split::Kind::unnest;
+    const bool is_written_out =
+        split.kind == Split::Kind::grouping || split.kind == Split::Kind::deduplication;
     // A key that shares nothing with the split may be another name for the same rows.
     const bool is_related = split.kind == Split::Kind::lines
                                 ? split.join != nullptr && !reads_from(key, *split.join)
@@ -108,9 +112,14 @@ std::optional<FinerGrain> finer_grain(const ModelFacts& model, const Values& key
           split.kind == Split::Kind::test && role_by_name(extra->name).tracks_arrival();
       return !dates_versions && may_depend_on(*extra, key);
     };
-    // A long list is that of `group by all` over values that are only carried along.
-    finer.is_doubtful = finer.extra.size() > most_extras || is_unclear_in_parent(model, finer) ||
-                        needs_a_tie(split, dependencies) || may_hold_other_key(split, key) ||
+    // A slip leaves one column out of the key. Several are more often grouped by to carry them along.
+    finer.has_unexplained_parts =
+        is_written_out && finer.extra.size() <= most_extras &&
+        std::ranges::count_if(finer.extra, std::not_fn(may_depend)) > 1 &&
+        std::ranges::none_of(finer.extra, [](const Value* extra) { return is_period(*extra); });
+    finer.is_doubtful = finer.extra.size() > most_extras || finer.has_unexplained_parts ||
+                        is_unclear_in_parent(model, finer) || needs_a_tie(split, dependencies) ||
+                        may_hold_other_key(split, key) ||
                         (!is_unnest && std::all_of(finer.extra.begin(), finer.extra.end(), may_depend));
     if (!finer.is_doubtful) return finer;
     found = std::move(finer);

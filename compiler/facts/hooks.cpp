@@ -99,6 +99,8 @@ class HookReader {
     if (rows != nullptr && !rows->members.empty() && rows->members.front().table->node == model_.node->id)
       return add(Deletion::Kind::read, rows);
     const Target target = target_of(remove.table);
+    if (target == Target::other && rows != nullptr && !rows->members.empty())
+      model_.hooks->others_deleted_from.push_back(rows->members.front().table->label);
     if (target == Target::own) add(Deletion::Kind::unseen);
     if (target == Target::unknown) add(Deletion::Kind::unreadable);
   }
@@ -189,6 +191,21 @@ bool has_cascading_key(const ModelFacts& model) {
   return cascades(entry) || std::any_of(columns.begin(), columns.end(), cascades);
 }
 
+/// Whether a script has a statement that starts with `verb` and names the model's table.
+bool has_statement(const ModelFacts& model, std::string_view script, std::string_view verb) {
+  const SqlSyntax& syntax = model.graph->adapter().syntax;
+  const auto statements = sql::split_statements(script, syntax);
+  return statements && std::ranges::any_of(*statements, [&](std::string_view text) {
+           return starts_with_any(sql::parse_statement(text, syntax), {verb}) && names_own_table(model, text);
+         });
+}
+
+bool first_pre_hook_has(const ModelFacts& model, std::string_view verb) {
+  return std::ranges::any_of(
+      model.graph->render_hooks(model.node->id, Hook::pre, RenderMode::first_run),
+      [&](const Rendering& hook) { return has_statement(model, hook.sql.text, verb); });
+}
+
 const BoundHooks& hooks_of(const ModelFacts& model) {
   if (model.hooks != nullptr) return *model.hooks;
   model.hooks = std::make_shared<BoundHooks>(model.next_run->surroundings, model.node->id);
@@ -215,19 +232,32 @@ bool ModelFacts::may_delete_unseen() const {
 }
 
 bool is_created_first(const ModelFacts& model) {
-  const SqlSyntax& syntax = model.graph->adapter().syntax;
-  const auto is_its_create = [&](std::string_view text) {
-    return starts_with_any(sql::parse_statement(text, syntax), {"create"}) && names_own_table(model, text);
+  return has_statement(model, model.config()["sql_header"].string(), "create") ||
+         first_pre_hook_has(model, "create");
+}
+
+bool deletes_before_first_run(const ModelFacts& model) {
+  const auto is_read = [](const Deletion& deletion) {
+    return deletion.hook == Hook::pre && deletion.rows != nullptr;
   };
-  const auto creates_it = [&](std::string_view script) {
-    const auto statements = sql::split_statements(script, syntax);
-    return statements && std::ranges::any_of(*statements, is_its_create);
-  };
-  const std::vector<Rendering> hooks =
-      model.graph->render_hooks(model.node->id, Hook::pre, RenderMode::first_run);
-  return creates_it(model.config()["sql_header"].string()) ||
-         std::any_of(hooks.begin(), hooks.end(),
-                     [&](const Rendering& hook) { return creates_it(hook.sql.text); });
+  return std::ranges::any_of(model.deletions(), is_read) && first_pre_hook_has(model, "delete") &&
+         !is_created_first(model);
+}
+
+bool ModelFacts::hook_deletes_from(const Table& input) const {
+  const std::vector<std::string>& labels = hooks_of(*this).others_deleted_from;
+  std::vector<const Table*> pending = {&input};
+  IdSet seen;
+  while (!labels.empty() && !pending.empty()) {
+    const Table& scan = *pending.back();
+    pending.pop_back();
+    if (contains(labels, scan.label)) return true;
+    // A model that is rebuilt loses what its own inputs lose.
+    if (scan.upstream == nullptr || graph->resolved(*scan.node).is_incremental || !seen.insert(scan.upstream))
+      continue;
+    pending.insert(pending.end(), scan.upstream->binding->scans.begin(), scan.upstream->binding->scans.end());
+  }
+  return false;
 }
 
 bool ModelFacts::is_set_by_hook(std::string_view column) const {

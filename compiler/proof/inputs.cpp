@@ -8,6 +8,7 @@
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/meaning_reader.h"
+#include "compiler/bind/predicates.h"
 #include "compiler/proof/flow/ways.h"
 #include "compiler/properties/dependencies.h"
 
@@ -78,6 +79,15 @@ const Table* input_of(const Value& value) {
   return columns.empty() ? nullptr : columns.front()->table;
 }
 
+bool is_computed_from(const Values& values, const Value& source) {
+  bool is_found = false;
+  walk(values, [&](const Value& value) {
+    is_found |= value.meaning == source.meaning;
+    return is_found ? Next::skip : Next::enter;
+  });
+  return is_found;
+}
+
 bool is_unnested(const Value& value) {
   bool is_found = false;
   walk({&value}, [&](const Value& part) {
@@ -104,6 +114,41 @@ ColumnChange change_of(const Value& input_column) {
   return {.stays = {true, Basis::none,
                     fmt::format("a row of `{}` keeps its `{}` when it changes", input.scan->label,
                                 input_column.name)}};
+}
+
+bool tests_code(const Value& test) { return is_equality(test) && number_of(*test.args[1]).has_value(); }
+
+bool keeps_newest_of_input(const Condition& condition) {
+  const auto is_newest = [](const Window& window) {
+    const Value* source = window.bound.source;
+    return window.bound.anchor == Anchor::lookup && source->is_aggregate() &&
+           source->table->is_single_row() && function_of(*source).combines == Function::Combines::greatest;
+  };
+  return condition.clause == Clause::where && std::ranges::any_of(windows_of(condition), is_newest);
+}
+
+std::vector<std::string> parameters_picking_rows(const Condition& condition) {
+  std::vector<std::string> names;
+  const Value& test = *condition.test;
+  if (!test.reads.parameter || !test.reads.row) return names;
+  for (const Window& window : windows_of(condition)) {
+    if (window.bound.anchor == Anchor::parameter) names.emplace_back(window.bound.source->name);
+  }
+  if (!names.empty() || !is_equality(test) || test.args[1]->reads.row) return names;
+  const Bound bound = bound_of(*test.args[1]);
+  if (bound.anchor == Anchor::parameter) names.emplace_back(bound.source->name);
+  return names;
+}
+
+Values unplaced_columns_of(const Value& value) {
+  Values columns;
+  walk({&value}, [&](const Value& part) {
+    if (part.kind == Value::Kind::unknown && part.reads.row && !part.name.empty()) columns.push_back(&part);
+    const bool is_source = part.kind == Value::Kind::input || part.kind == Value::Kind::subquery ||
+                           part.is_aggregate() || part.is_window();
+    return is_source ? Next::skip : Next::enter;
+  });
+  return columns;
 }
 
 bool has_several_rows_for(const Table& table, const Table& within, const Values& values) {
@@ -172,6 +217,10 @@ bool has_gate(const ModelFacts& model) {
     return condition->test != nullptr && condition->table->has_input_rows && condition->test->reads.stored &&
            condition->test->reads.clock && !condition->test->reads.row;
   });
+}
+
+Assumption gathers_history() {
+  return {true, Basis::shown, "the table gathers its history run by run", {}, "`full_refresh` is false"};
 }
 
 Overlap overlap_of(const Window& window) {

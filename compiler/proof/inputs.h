@@ -30,6 +30,8 @@ Values input_columns_of(const Value& value);
 /// The first input that a value is computed from; null if there is none.
 const Table* input_of(const Value& value);
 
+/// Whether any of `values` is computed from `source`, here or upstream.
+bool is_computed_from(const Values& values, const Value& source);
 /// Whether a value is computed from the elements of an array, within its model.
 bool is_unnested(const Value& value);
 
@@ -40,6 +42,15 @@ struct ColumnChange {
 };
 
 ColumnChange change_of(const Value& input_column);
+
+/// `status = 1` most often tells a kind of row, and not a step that it passes.
+bool tests_code(const Value& test);
+/// `day >= (select max(day) from input)`: a row stops passing it once the input has a newer one.
+bool keeps_newest_of_input(const Condition& condition);
+/// The vars and environment variables that a condition holds a row's value against, with `=` or as a window.
+std::vector<std::string> parameters_picking_rows(const Condition& condition);
+/// The columns in a value that may be those of several inputs, as none of them has known columns.
+Values unplaced_columns_of(const Value& value);
 
 /// Whether a test, a declaration or the SQL shows that a table can have several rows for some values.
 bool has_several_rows_for(const Table& table, const Table& within, const Values& values);
@@ -62,6 +73,9 @@ bool passes_once(const Feed& feed);
 bool has_gate(const ModelFacts& model);
 /// Whether a window is such a test, as its column holds the date of the run in every row.
 bool is_gate(const Window& window);
+
+/// For a table that sets `full_refresh: false`.
+Assumption gathers_history();
 
 /// Which loaded rows a window selects again.
 enum class Overlap { unknown, none, lookback, boundary, same_run };

@@ -67,6 +67,22 @@ std::vector<const Condition*> row_conditions(const Table& table) {
   return conditions;
 }
 
+std::vector<const Table*> deciding_tables(const Table& output) {
+  std::vector<const Table*> tables = {&output};
+  std::unordered_set<const Table*> seen = {&output};
+  for (size_t i = 0; i < tables.size(); ++i) {
+    std::vector<const Table*> beneath = tables[i]->branches;
+    for (const Member& member : tables[i]->members) {
+      if (member.gives_rows() && (!member.is_optional || member.join == sql::JoinKind::full))
+        beneath.push_back(member.table);
+    }
+    for (const Table* table : beneath) {
+      if (table->has_input_rows && seen.insert(table).second) tables.push_back(table);
+    }
+  }
+  return tables;
+}
+
 bool has_known_columns(const Table& table) {
   return !table.is_open &&
          std::none_of(table.headings.begin(), table.headings.end(), [](const Heading& heading) {

@@ -14,6 +14,9 @@ const Table* unlimited_input(const Table& table, const std::function<bool(const 
 /// grouping, nor those on the optional side of a join.
 std::vector<const Condition*> row_conditions(const Table& table);
 
+/// The tables without a row of which `output` has none, within its model.
+std::vector<const Table*> deciding_tables(const Table& output);
+
 /// Whether every column of a table is known by name.
 bool has_known_columns(const Table& table);
 

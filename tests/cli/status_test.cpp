@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(ThreeModels, "what a check lets pass unproved is printed as an
   add("old_day",
       "select id, sold_on from raw.sales {% if is_incremental() %} where sold_on = current_date - 30 {% "
       "endif %}");
-  CHECK_HOLDS(run("explain old_day").out, "runs at least once within each window");
+  CHECK_HOLDS(run("explain old_day").out, "runs before a new or changed row has left the window,");
 
   put("models/by_file.sql",
       "{{ config(materialized='incremental') }} select id, file from raw.lines "

@@ -71,6 +71,8 @@ void build_project(Case& test, const std::vector<Section>& sections) {
     if (trim(text).empty() || marker.starts_with("source ")) continue;
     if (marker == "project") {
       project += text;
+    } else if (marker == "assumes") {
+      for (const std::string_view line : split(trim(text), '\n')) test.assumptions.emplace_back(line);
     } else if (RE2::FullMatch(marker, "base (.+)", &name)) {
       test.base_files[name] = text;
     } else if (RE2::FullMatch(marker, "properties (.+)", &name)) {

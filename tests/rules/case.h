@@ -38,6 +38,7 @@ struct Case {
   std::vector<std::string> other_rules;  ///< Errors and warnings that are due as well.
   std::optional<Mark> mark;
   std::optional<rules::Status> status;
+  std::vector<std::string> assumptions;  ///< A part of each of those that must be printed.
 
   std::string adapter;
   std::string model_path;

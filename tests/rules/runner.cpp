@@ -74,6 +74,10 @@ std::string unmet_expectation(const Case& test, const rules::ModelReport& report
   if (test.verdict == Verdict::absent && is_reported) return "no word from the rule";
   if (test.status && report.status != *test.status)
     return fmt::format("the status {}", name_of(*test.status));
+  for (const std::string& wanted : test.assumptions) {
+    const auto says_it = [&](const std::string& text) { return text.find(wanted) != std::string::npos; };
+    if (std::ranges::none_of(report.argument.assumptions, says_it)) return "the assumption: " + wanted;
+  }
   if (fires && !is_placed)
     return test.mark ? fmt::format("{}:{}", test.mark->path, test.mark->line) : "a place";
   // Only a model that was read past its fault can have the findings of other rules.

@@ -141,17 +141,30 @@ void check_lookup(Prover& prover, const Way& way, bool is_only_way) {
                                  describe(*order->value)));
 }
 
+/// The period of which a window on the clock holds only the current one; `none` if it holds more.
+/// A date is its own midnight, so `day >= now() - interval 1 day` leaves out yesterday.
+TimeUnit only_open_period(const Window& window) {
+  const Bound& bound = window.bound;
+  if (bound.seconds == 0 && bound.grain >= TimeUnit::hour) return *bound.grain;
+  const bool misses_yesterday = grain_of(*window.input) == TimeUnit::day && bound.seconds &&
+                                -*bound.seconds <= seconds_in(TimeUnit::day) &&
+                                (bound.grain == TimeUnit::none || window.comparison == Comparison::after);
+  return misses_yesterday ? TimeUnit::day : TimeUnit::none;
+}
+
 void check_clock(Prover& prover, const Window& window) {
   if (window.comparison == Comparison::equal && grain_of(*window.input) == TimeUnit::none)
     return report(prover, Evidence::always, Cause::equals_start, window.test->site, *window.input);
+  prover.argue("the window moves with the clock");
+  if (const TimeUnit period = only_open_period(window); period != TimeUnit::none)
+    prover.assume_that(
+        fmt::format("no row arrives between the last run of each {} and its end", name_of(period)));
   // `=` selects one period, however far back it lies.
   const std::string reach = window.comparison == Comparison::equal ? "" : reach_text(window.bound);
-  prover.argue("the window moves with the clock");
-  if (window.bound.seconds == 0 && window.bound.grain >= TimeUnit::hour)
-    prover.assume_that(fmt::format("no row arrives between the last run of each {} and its end",
-                                   name_of(*window.bound.grain)));
-  prover.assume_that(fmt::format("the model runs at least once {}, and is rebuilt if its table is emptied",
-                                 reach.empty() ? "within each window" : "every " + reach));
+  prover.assume_that(
+      fmt::format("the model runs before a new or changed row has left the window{}, and is rebuilt if its "
+                  "table is emptied",
+                  reach.empty() ? "" : " of " + reach));
 }
 
 /// The month or the hour of a time, as a number.
@@ -171,6 +184,10 @@ void check_way(Prover& prover, const Way& way, bool is_only_way) {
   prover.assume(assumptions_of(window.guesses));
   if (is_only_way && window.comparison != Comparison::equal && starts_again(*window.input))
     return report(prover, Evidence::always, Cause::wraps_round, window.test->site, *window.input);
+  if (is_only_way && window.comparison == Comparison::equal && window.bound.shift == Shift::back &&
+      window.test->args.size() == 2)
+    prover.assume_that(
+        fmt::format("a row that is newer than `{}` waits for a later run", window.limit->site.excerpt()));
   switch (window.bound.anchor) {
     case Anchor::stored: return check_watermark(prover, window);
     case Anchor::lookup: return check_lookup(prover, way, is_only_way);

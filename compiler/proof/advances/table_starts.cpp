@@ -6,6 +6,8 @@
 #include <set>
 
 #include "compiler/assumptions/alignment.h"
+#include "compiler/bind/predicates.h"
+#include "compiler/facts/hooks.h"
 #include "compiler/facts/margins.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
@@ -63,6 +65,16 @@ bool is_history_up_to_hook(const ModelFacts& model) {
          });
 }
 
+/// `where 1 = 0` only gives the table its columns.
+bool gives_no_rows(const Table& query) {
+  const auto is_false = [](const Condition& condition) {
+    return condition.test != nullptr && condition.clause == Clause::where && keeps_no_rows(*condition.test);
+  };
+  if (query.is_single_row()) return false;
+  return std::ranges::any_of(query.conditions, is_false) ||
+         (query.members.size() == 1 && gives_no_rows(*query.members.front().table));
+}
+
 void check_rebuild(Prover& prover) {
   const ModelFacts& model = prover.model;
   const Table* output = model.rebuild->output;
@@ -72,9 +84,7 @@ void check_rebuild(Prover& prover) {
   for (const Filter& filter : filters_of(*output)) {
     const Window* window = moving_window(filter);
     if (window == nullptr || model.run_stamp() != nullptr) continue;
-    if (model.refuses_full_refresh())
-      return prover.assume(Assumption{
-          true, Basis::shown, "the table gathers its history run by run", {}, "`full_refresh` is false"});
+    if (model.refuses_full_refresh()) return prover.assume(gathers_history());
     const auto is_moving = [](const Filter& any) { return moving_window(any) != nullptr; };
     const bool is_history =
         dates_the_rows(*output, *window) && unlimited_input(*output, is_moving) == nullptr;
@@ -100,6 +110,12 @@ void check_rebuild(Prover& prover) {
 void check_table_starts(Prover& prover) {
   if (const Site read = prover.model.rebuild->own_table_read; read.unit != nullptr)
     prover.doubt(read, "a full refresh reads the model's own table too");
+  if (const Table* full = prover.model.rebuild->output; full != nullptr && gives_no_rows(*full))
+    prover.doubt(full->site, "a full refresh gives no row, so it loses whatever else fills the table");
+  if (deletes_before_first_run(prover.model))
+    prover.doubt(prover.model.span_of("pre_hook"),
+                 "the pre-hook deletes from the table on the first run too, and fails unless something else "
+                 "has made it");
   check_empty_table(prover);
   check_rebuild(prover);
 }

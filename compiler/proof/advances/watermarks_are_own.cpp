@@ -88,6 +88,14 @@ bool is_certainly_unioned(const ModelFacts& model, const Value& union_column) {
   });
 }
 
+/// An arm that does not use the watermark moves it all the same.
+void doubt_other_arm(Prover& prover, const Window& window, const Origin& other) {
+  if (window.bound.may_look_back())
+    return prover.assume_that(fmt::format("`{}` is never ahead of the other inputs by more than the lookback",
+                                          other.scan()->label));
+  prover.doubt(window.test->site, fmt::format("rows of `{}` move this watermark too", other.scan()->label));
+}
+
 }  // namespace
 
 void check_watermarks_are_own(Prover& prover) {
@@ -103,8 +111,12 @@ void check_watermarks_are_own(Prover& prover) {
       prover.doubt(slice.window->test->site,
                    "several arms of a union may share this watermark, and whose times they are is not known");
     const auto [first, second] = unioned_inputs(prover, origins);
-    if (first == nullptr || !is_filtered_by(model, *first, bound) || !is_filtered_by(model, *second, bound))
-      continue;
+    if (first == nullptr) continue;
+    const bool filters_first = is_filtered_by(model, *first, bound);
+    const bool filters_second = is_filtered_by(model, *second, bound);
+    if (filters_first != filters_second)
+      doubt_other_arm(prover, *slice.window, filters_first ? *second : *first);
+    if (!filters_first || !filters_second) continue;
     const bool reloads_a_period =
         slice.window->comparison == Comparison::from && bound.grain >= TimeUnit::day;
     // Inputs that count in the same blocks are written by one loader, block by block.

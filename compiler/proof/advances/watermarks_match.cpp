@@ -202,6 +202,16 @@ bool check_unwatched_clock(Prover& prover, const Sides& sides, const Origin& inp
   return false;
 }
 
+/// Another side of the same `or` holds the column against its own watermark, so none of its rows is lost.
+bool has_own_watermark_too(const ModelFacts& model, const Slice& slice) {
+  return std::ranges::any_of(windows_of(slice.condition()), [&](const Window& other) {
+    if (other.bound.anchor != Anchor::stored || other.input->meaning != slice.window->input->meaning)
+      return false;
+    const Sides sides{other, origins_of(*other.input), stored_origins(model, *other.bound.source)};
+    return common_origin(sides).first != nullptr;
+  });
+}
+
 }  // namespace
 
 void check_watermarks_match(Prover& prover) {
@@ -225,6 +235,9 @@ void check_watermarks_match(Prover& prover) {
       matched.insert(window.bound.source->meaning);
       if (judged.insert(window.test->meaning).second && !check_unwatched_clock(prover, sides, *input))
         check_same_clock(prover, window, *input, *stored);
+    } else if (is_known_apart && has_own_watermark_too(prover.model, slice)) {
+      prover.doubt(window.test->site, fmt::format("this holds `{}` against the watermark of another column",
+                                                  describe(filtered_column(window))));
     } else if (is_known_apart && !has_other_way(slice.condition())) {
       unmatched.push_back(std::move(sides));
     } else {

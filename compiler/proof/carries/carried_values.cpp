@@ -8,6 +8,7 @@
 #include "compiler/bind/predicates.h"
 #include "compiler/proof/carries/versions.h"
 #include "compiler/proof/inputs.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/words.h"
 #include "compiler/source/text.h"
 
@@ -168,7 +169,7 @@ class ColumnCheck {
       const Assumption& changes = assumptions_about(feed).rows_change;
       if (changes && combines == Combines::additive)
         return report(Evidence::shown, Cause::old_value_stays, call.site);
-      if (!changes) prover_.assume(changes);
+      if (!changes) assume_unchanged(prover_, feed);
       if (combines == Combines::additive && !is_counted_once(feed, call, stored))
         return !prover_.breaks.miscounted_totals.empty();
     }

@@ -132,10 +132,12 @@ bool check_versions(Prover& prover) {
   prover.assume(prover.keeps_history());
   const Value* ends = model.output->column(end->name);
   if (ends != nullptr && ends->reads.is_constant()) {
-    // An `update` in a hook is the other usual way to close a version.
-    const auto is_unread = [](const Deletion& deletion) { return deletion.kind == Deletion::Kind::unseen; };
+    // A hook may close a version with an `update`, or delete it.
+    const auto may_remove = [](const Deletion& deletion) {
+      return deletion.kind != Deletion::Kind::unreadable;
+    };
     if (model.is_set_by_hook(end->name) || model.write.combines_values ||
-        std::any_of(model.deletions().begin(), model.deletions().end(), is_unread)) {
+        std::ranges::any_of(model.deletions(), may_remove)) {
       prover.doubt(end->site,
                    "the query never closes a version, and whether a hook or the merge does is not known");
     } else {

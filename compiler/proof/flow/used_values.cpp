@@ -92,6 +92,10 @@ void UsedValues::add_clauses(const Table& table) {
   for (const Table* branch : table.branches) add(*branch);
   for (const Table* other : table.compared) add(*other);
   for (const OpenStar& star : table.stars) members_.insert(star.member);
+  // A star that a macro makes may be over any of them.
+  if (std::ranges::count(table.stars, nullptr, &OpenStar::member) > 0) {
+    for (const Member& member : table.members) members_.insert(&member);
+  }
   for (const Condition& condition : table.conditions) {
     const Use use = use_of(condition);
     if (use == Use::limit) add_picked_values(condition);

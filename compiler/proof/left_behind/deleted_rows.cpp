@@ -11,6 +11,7 @@
 #include "compiler/bind/predicates.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/removals.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/coverage.h"
 #include "compiler/properties/dependencies.h"
@@ -162,24 +163,33 @@ void check_deletes_in_lookup(Prover& prover, const Feed& feed) {
   prover.doubt(feed.site, fmt::format("the filter does not see the rows that `{}` loses", feed.scan->label));
 }
 
-/// A view or a table that is rebuilt from a moving window loses the rows that the window has passed.
-bool holds_only_a_window(const ModelFacts& model, const Table& scan) {
-  if (scan.upstream == nullptr || model.graph->resolved(*scan.node).is_incremental) return false;
-  return std::ranges::any_of(row_conditions(*scan.upstream), [](const Condition* condition) {
-    const Window* window = moving_window({condition});
-    return window != nullptr && window->bound.anchor == Anchor::clock;
-  });
+void check_losses_upstream(Prover& prover, const Feed& feed) {
+  const ModelFacts& model = prover.model;
+  const Rebuild& rebuild = rebuild_of(*feed.scan);
+  std::string cause = rebuild.loss ? rebuild.loss->text() : "";
+  // Why else would a model merge all rows on every run, if they did not change?
+  if (cause.empty() && rebuild.status_test && prover.flow.limits.empty() && model.updates_by_key())
+    cause = rebuild.status_test->text();
+  if (model.hook_deletes_from(*feed.scan))
+    cause = fmt::format("a hook deletes what `{}` holds", feed.scan->label);
+  for (const std::string& parameter : rebuild.parameters)
+    prover.assume_that(fmt::format("`{}` is the same on every run", parameter));
+  if (cause.empty() && rebuild.has_filter)
+    return prover.assume_that(fmt::format(
+        "rows of `{}` are never deleted outright, and never stop passing its filters", feed.scan->label));
+  if (cause.empty()) return prover.assume(assumptions_about(feed).rows_are_deleted);
+  if (model.refuses_full_refresh()) return prover.assume(gathers_history());
+  if (std::ranges::any_of(model.deletions(), reads_an_input))
+    return prover.assume_that(fmt::format("the hook deletes every row that leaves `{}`", feed.scan->label));
+  prover.doubt(feed.site, cause + ", so a full refresh drops rows that the table keeps");
 }
 
 void check_outright_deletes(Prover& prover, const Feed& feed) {
+  if (feed.scan->kind != Table::Kind::scan)
+    return prover.assume_that(fmt::format("`{}` never loses a row", label_of(*feed.scan)));
   const Assumption& deleted = assumptions_about(feed).rows_are_deleted;
-  if (!deleted && !is_denied(deleted) && !prover.model.refuses_full_refresh() &&
-      holds_only_a_window(prover.model, *feed.scan))
-    return prover.doubt(
-        feed.site,
-        fmt::format("`{}` holds only a moving window, so a full refresh drops rows that the table keeps",
-                    feed.scan->label));
-  if (!deleted) return prover.assume(deleted);
+  if (is_denied(deleted)) return prover.assume(deleted);
+  if (!deleted) return check_losses_upstream(prover, feed);
   const Values key = prover.model.key_values();
   if (!key.empty() && is_removed_by_hook(prover.model, *key.front())) return;
   prover.found(prover.breaks.lost_deletes,
@@ -222,9 +232,9 @@ void check_deleted_rows(Prover& prover) {
       check_deletes_in_lookup(prover, feed);
       continue;
     }
-    check_outright_deletes(prover, feed);
     if (model.updates_by_key() && feed.scan->upstream != nullptr && is_keyed_by(model, feed.scan))
       check_flags_in(prover, *feed.scan->upstream, &feed);
+    check_outright_deletes(prover, feed);
   }
 }
 

@@ -11,34 +11,17 @@
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/left_behind/deleted_rows.h"
 #include "compiler/proof/left_behind/unit_check.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
+#include "compiler/properties/coverage.h"
 #include "compiler/source/text.h"
 
 namespace tidemark {
 namespace {
 
 using sql::ExprKind;
-
-/// `status = 1` most often tells a kind of row, and not a step that it passes.
-bool tests_code(const Value& test) { return is_equality(test) && number_of(*test.args[1]).has_value(); }
-
-/// The tables without a row of which the output has none.
-std::vector<const Table*> deciding_tables(const Table& output) {
-  std::vector<const Table*> tables = {&output};
-  for (size_t i = 0; i < tables.size(); ++i) {
-    std::vector<const Table*> beneath = tables[i]->branches;
-    for (const Member& member : tables[i]->members) {
-      if (member.gives_rows() && (!member.is_optional || member.join == sql::JoinKind::full))
-        beneath.push_back(member.table);
-    }
-    for (const Table* table : beneath) {
-      if (table->has_input_rows && !contains(tables, table)) tables.push_back(table);
-    }
-  }
-  return tables;
-}
 
 /// Whether all the rows of a group agree on a value, and not only the one that a run keeps.
 bool is_shared_by_group(const Value& value, const Fold& fold) {
@@ -152,6 +135,7 @@ class DroppedUnits : public UnitCheck {
     const bool compares =
         is_equality(test) || (condition.clause == Clause::on && test.is(sql::ExprKind::compare));
     const bool is_join = compares && test.args[0]->reads.row && test.args[1]->reads.row;
+    if (!is_join && !unplaced_columns_of(test).empty()) assume_stays_passed(condition);
     for (const Value* source : sources_of(test)) {
       if (source->kind != Value::Kind::input) {
         check_test_of_fold(condition, *source);
@@ -201,12 +185,12 @@ class DroppedUnits : public UnitCheck {
 
   /// Nothing shows that the input's rows change. But why else would a model merge all of them on every run?
   void check_still_column(const Condition& condition, const Value& column) {
-    const Assumption stays = change_of(column).stays;
+    const Assumption changes = assumptions_about(*column.table).may_change(column.name);
+    if (changes.basis != Basis::none) return prover_.assume(change_of(column).stays);
     const bool may_be_step =
         has_trait(column, Trait::is_status) && !tests_code(*condition.test) && !is_lookup(column);
-    if (!may_be_step || !is_row_ || !reads_all_rows() ||
-        is_denied(assumptions_about(*column.table).may_change(column.name)))
-      return prover_.assume(stays);
+    const bool is_rewritten = reads_all_rows() || !why_rewritten(*column.table).empty();
+    if (!may_be_step || !is_row_ || !is_rewritten) return assume_stays_passed(condition);
     prover_.doubt(condition.site, fmt::format("a row can stop passing `{}`", condition.site.excerpt()));
   }
 

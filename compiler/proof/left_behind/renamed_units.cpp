@@ -7,6 +7,7 @@
 #include "compiler/bind/calls.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/left_behind/unit_check.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
@@ -28,11 +29,18 @@ class RenamedUnits : public UnitCheck {
         source->kind == Value::Kind::input ? check_named_by_column(*part, *source)
                                            : check_named_by_fold(*source, !is_unnested(*part));
       }
+      if (!unplaced_columns_of(*part).empty())
+        prover_.assume_that(fmt::format("a row keeps its `{}` if it changes", describe(*part)));
+    }
+    for (const auto& [input, columns] : kept_) {
+      prover_.assume_that(fmt::format("a row of `{}` keeps its {} if it changes or is delivered again",
+                                      input->label, list_text(columns)));
     }
   }
 
  private:
   void check_named_by_column(const Value& part, const Value& column) {
+    if (underlying(column).reads.is_constant()) return;
     const ColumnChange change = change_of(column);
     if (change.evidence != Evidence::none || is_needless_part(part, column))
       return report(Evidence::shown, Cause::key_changes, part.site, &column);
@@ -47,16 +55,31 @@ class RenamedUnits : public UnitCheck {
           part.site,
           fmt::format("a row that changes moves to another `{}`, and the old one keeps it", describe(part)));
     }
+    if (may_be_renamed_upstream(column))
+      return prover_.doubt(
+          part.site,
+          fmt::format("a row of `{}` can get another `{}`, and what is stored for the old one stays",
+                      input.scan->label, column.name));
     if (input.rows_change) return prover_.assume(change.stays);
-    // An input that is filtered by its load time may deliver a row again, with other values.
-    if (!is_row_ || is_grouped(column)) return prover_.assume(input.rows_change);
-    if (!is_composite() || is_denied(input.rows_change)) return;
-    if (!has_own_arrivals(input) || clock != nullptr) return prover_.assume(input.rows_change);
-    prover_.assume_that(fmt::format("a row of `{}` that is delivered again has the same {}",
-                                    input.scan->label, key_text(model_)));
+    if (is_row_ && has_trait(column, Trait::is_key)) return;
+    is_denied(input.rows_change) ? prover_.assume(input.rows_change) : assume_kept(column);
+  }
+
+  /// One column alone names the thing itself, whatever its parent is keyed by.
+  bool may_be_renamed_upstream(const Value& column) const {
+    if (is_lookup(column) || is_denied(has_trait(column, Trait::changes))) return false;
+    if (has_trait(column, Trait::is_status)) return !why_rewritten(*column.table).empty();
+    return is_row_ && is_composite() && is_updated_by_parent(column);
   }
 
   bool is_composite() const { return unit_.size() > 1 || sources_of(*unit_.front()).size() > 1; }
+
+  /// One assumption for each input, however many parts the key has.
+  void assume_kept(const Value& column) {
+    auto found = std::ranges::find(kept_, column.table, &Kept::first);
+    if (found == kept_.end()) found = kept_.insert(found, {column.table, {}});
+    if (!contains(found->second, &column)) found->second.push_back(&column);
+  }
 
   /// The rest of the key identifies a row that changes, so this part can only tell its old self from the new.
   bool is_needless_part(const Value& part, const Value& column) const {
@@ -106,6 +129,9 @@ class RenamedUnits : public UnitCheck {
       return report(Evidence::shown, Cause::key_is_derived, call.site, &call, fold->groups);
     prover_.assume_that(fmt::format("no later row changes `{}` for a row that is stored", describe(call)));
   }
+
+  using Kept = std::pair<const Table*, Values>;
+  std::vector<Kept> kept_;
 };
 
 }  // namespace

@@ -100,6 +100,15 @@ bool has_element_from_clock(const Value& key) {
   return found;
 }
 
+/// Each row is held against its stored copy, so a new key is made only for a new version.
+bool selects_only_changes(const Flow& flow) {
+  const auto looks_up = [](const Way& way) {
+    return way.kind == Way::Kind::unseen || way.kind == Way::Kind::differs;
+  };
+  return std::ranges::any_of(flow.limits,
+                             [&](const Limit& limit) { return std::ranges::all_of(limit.ways(), looks_up); });
+}
+
 /// A table of readings has a row for each time that it was polled. One whose rows change has not.
 bool may_be_delivered_again(const Value& load_time) {
   const InputAssumptions& input = assumptions_about(*load_time.table);
@@ -121,6 +130,9 @@ void check_key_is_stable(Prover& prover) {
     const bool is_whole_load = model.key.size() == 1 && is_time(type_of(*part.value).type);
     const Assumption version = has_trait(*part.value, Trait::is_version);
     if (version) prover.assume(version);
+    if (is_whole_load && part.value->reads.clock)
+      prover.assume_that(fmt::format("the table is meant to keep the rows of each run, under its own `{}`",
+                                     part.configured.text));
     if (has_element_from_clock(*part.value))
       prover.assume_that(
           fmt::format("the clock only says where the values of `{}` end", part.configured.text));
@@ -132,7 +144,7 @@ void check_key_is_stable(Prover& prover) {
     if (found->part == Part::load_time && !may_be_delivered_again(*found->value))
       return prover.doubt(part.configured.span,
                           "each delivery of a row is kept as a row of its own, which may be meant");
-    if (found->part == Part::row_number || (!prover.flow.skips_stored_rows() && prover.may_select_again()))
+    if (found->part == Part::row_number || (!selects_only_changes(prover.flow) && prover.may_select_again()))
       return prover.found(prover.breaks.volatile_keys, *found);
     prover.assume_that(
         fmt::format("`{}` is meant to be made once, when its row is first loaded", part.configured.text));

@@ -207,7 +207,8 @@ bool may_be_limited(const ModelFacts& model) {
     const Use use = use_of(*condition);
     // A var may pick another slice of the rows for each run.
     const Reads reads = condition->test->reads;
-    if (use == Use::fixed && is_equality(*condition->test) && (reads.parameter || reads.unknown)) return true;
+    const bool picks_values = is_equality(*condition->test) || condition->test->is(sql::ExprKind::in_list);
+    if (use == Use::fixed && picks_values && (reads.parameter || reads.unknown)) return true;
     return use == Use::unknown || (use != Use::limit && condition->test->reads.stored) ||
            (use == Use::fixed && !windows_of(*condition).empty() &&
             windows_of(*condition).front().bound.anchor == Anchor::lookup);

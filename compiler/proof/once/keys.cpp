@@ -12,6 +12,7 @@
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/dependencies.h"
+#include "compiler/properties/keys.h"
 
 namespace tidemark {
 namespace {
@@ -46,6 +47,7 @@ const Value* incremental_deduplication(const ModelFacts& model, const Values& ke
 bool has_finer_rows(const ModelFacts& model, const Values& key, const std::optional<FinerGrain>& finer) {
   const Table& output = *model.output;
   if (Dependencies(output, key, &name_guesser()).identify_row(output)) return false;
+  if (finer && finer->has_unexplained_parts) return true;
   if (finer) {
     return std::ranges::any_of(finer->extra, [](const Value* extra) { return is_period(*extra); }) &&
            std::none_of(key.begin(), key.end(),
@@ -55,6 +57,20 @@ bool has_finer_rows(const ModelFacts& model, const Values& key, const std::optio
       key.size() == 1 && within_model(*key[0]).kind == Value::Kind::input ? input_of(*key[0]) : nullptr;
   return input != nullptr && !keys_of(*input).empty() && deduplication_in(output) == nullptr &&
          has_several_rows_for(*input, output, key);
+}
+
+/// A parent is merged by a key that has a date, and the model copies its rows under a key that has none.
+bool drops_date_of_parent(const Prover& prover, const Values& key) {
+  const auto is_dated = [](const Value* part) { return is_time(type_of(*part).type); };
+  if (std::ranges::any_of(
+          key, [&](const Value* part) { return std::ranges::any_of(input_columns_of(*part), is_dated); }))
+    return false;
+  return std::ranges::any_of(prover.flow.feeds, [&](const Feed& feed) {
+    if (feed.tie != Feed::Tie::rows || !feed.folds.empty() || feed.join != nullptr) return false;
+    const Values theirs = unique_key_of(*feed.scan);
+    return theirs.size() > 1 && std::ranges::any_of(theirs, is_dated) && !Fold{.groups = key}.is_settled() &&
+           !Dependencies(*prover.model.output, key, &name_guesser()).determine_all(theirs);
+  });
 }
 
 bool selects_whole_keys(const Prover& prover, const Values& key) {
@@ -77,7 +93,8 @@ void check_repeats(Prover& prover, const Values& key) {
                  {shown_if(!finer->is_doubtful && !model.has_unique_test_on_key()), finer});
   prover.argue(fmt::format("each row replaces the stored one with the same {}", key_text(model)));
   if (Dependencies(*model.output, key).identify_row(*model.output)) return;
-  if (!model.has_unique_test_on_key() && has_finer_rows(model, key, finer))
+  if (!model.has_unique_test_on_key() &&
+      (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key)))
     return prover.doubt(
         model.span_of("unique_key"),
         fmt::format("nothing shows that the model gives only one row for each {}", key_text(model)));

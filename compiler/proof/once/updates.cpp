@@ -6,6 +6,7 @@
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/once/once.h"
 #include "compiler/proof/removals.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/words.h"
 #include "compiler/source/text.h"
 
@@ -32,15 +33,6 @@ std::vector<std::string> names_in_output(const Table& output, const Values& key)
   return names;
 }
 
-bool is_computed_from(const Values& values, const Origin& time) {
-  bool is_found = false;
-  walk(values, [&](const Value& value) {
-    is_found |= value.meaning == time.value->meaning;
-    return Next::enter;
-  });
-  return is_found;
-}
-
 /// The model's own `unique` test allows a row for each change time.
 bool is_tested_as_versions(const ModelFacts& model, const Origin& change_time) {
   return std::any_of(model.properties->unique.begin(), model.properties->unique.end(),
@@ -48,7 +40,7 @@ bool is_tested_as_versions(const ModelFacts& model, const Origin& change_time) {
                        Values columns;
                        for (const std::string& name : test.columns)
                          columns.push_back(model.output->column(name));
-                       return !contains(columns, nullptr) && is_computed_from(columns, change_time);
+                       return !contains(columns, nullptr) && is_computed_from(columns, *change_time.value);
                      });
 }
 
@@ -70,7 +62,7 @@ std::optional<AppendedUpdate> keyed_input(const ModelFacts& model, const Window&
     if (step->kind != Value::Kind::input) continue;
     for (const Values& key : keys_of(*step->table)) {
       std::vector<std::string> names = names_in_output(*model.output, key);
-      if (!names.empty() && !is_computed_from(key, time))
+      if (!names.empty() && !is_computed_from(key, *time.value))
         return AppendedUpdate{Evidence::shown, &window, step->table, std::move(names)};
     }
   }
@@ -106,7 +98,12 @@ void check_updates(Prover& prover, const Feed& feed, const Window& window) {
         window.test->site,
         fmt::format("a row of `{}` that changes is stored again, which may be meant", label_of(*feed.scan)));
   }
-  if (!changes) prover.assume(changes);
+  if (changes) return;
+  // A row that changes is selected again only if the filtered time moves with it.
+  if (role_of(*window.input).is_business_time() && !is_denied(changes))
+    return prover.assume_that(fmt::format("a row of `{}` keeps its `{}` if it changes", label_of(*feed.scan),
+                                          describe(filtered_column(window))));
+  assume_unchanged(prover, feed);
 }
 
 void check_rows_stay_in_partition(Prover& prover) {

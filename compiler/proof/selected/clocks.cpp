@@ -13,6 +13,7 @@
 #include "compiler/proof/filtered_parents.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/selected/selected.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/snapshot_rows.h"
@@ -267,7 +268,7 @@ class ClockCheck {
   /// A changed row takes a new place in the order, and the rows after its old place are not selected.
   void check_running_order() {
     if (watch_.running == nullptr) return;
-    if (!input_.rows_change) return prover_.assume(input_.rows_change);
+    if (!input_.rows_change) return assume_unchanged(prover_, feed_);
     if (!role_of(*watch_.column).tracks_arrival()) return;  // Such a filter misses the change itself.
     prover_.found(prover_.breaks.skipped_changes,
                   {Evidence::shown, SkippedChanges::Cause::other_rows, watch_.condition->site.span(),

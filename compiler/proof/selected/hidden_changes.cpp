@@ -98,11 +98,13 @@ void check_null_time(Prover& prover, const Watch& watch) {
                     watch.column->name));
 }
 
-/// A parent that stamps its rows, or is incremental itself, gives a new time to each row that it writes.
+/// A parent that stamps its rows, or picks the new ones itself, gives a new time to each row that it writes.
 void check_parent(Prover& prover, const Feed& feed, const Value& clock) {
   const Table& scan = *feed.scan;
   if (scan.upstream == nullptr || clock.target == nullptr || !clock.target->reads.row) return;
-  if (prover.model.graph->resolved(*scan.node).is_incremental || !role_of(clock).tracks_arrival()) return;
+  if (!role_of(clock).tracks_arrival()) return;
+  const Table* next_run = prover.model.next_run_of(*scan.node);
+  if (next_run != nullptr && !filters_of(*next_run).empty()) return;
   const Value& time = within_model(*clock.target);
   if (time.is_aggregate() && is_decided_by_first_row(time)) {
     return prover.doubt(feed.site,

@@ -76,6 +76,8 @@ void check_inputs_are_watched(Prover& prover) {
     prover.doubt(table->site, "this query reads its inputs along more paths than tidemark follows");
   if (prover.flow.feeds.empty()) return prover.argue("it reads no input that could change");
   if (prover.flow.limits.empty()) prover.argue("every run selects all rows");
+  if (replaces_all_rows(prover.model) && std::ranges::all_of(prover.flow.limits, &Limit::is_in_full_query))
+    return prover.argue("every run writes the table anew, as a full refresh does");
   for (const Feed& feed : prover.flow.feeds) {
     feed.miss ? check_miss(prover, feed) : check_watches(prover, feed);
   }

@@ -123,6 +123,21 @@ bool has_other_stored_way(const Watch& watch) {
   });
 }
 
+/// The lookup skips a new row too, if an earlier one had the same values.
+void check_new_rows_of_known_keys(Prover& prover, const Feed& feed, const Watch& watch) {
+  const Values values = watch.way->own_values();
+  const Table& output = *prover.model.output;
+  if (Dependencies(output, values).identify_row(*feed.scan)) return;
+  const std::string label = label_of(*feed.scan);
+  const bool copies_rows = feed.folds.empty() && feed.join == nullptr && !Fold{.groups = values}.is_settled();
+  if (copies_rows && has_several_rows_for(*feed.scan, output, values))
+    return prover.doubt(watch.condition->site,
+                        fmt::format("`{}` can have several rows for each {}, and a later one is never loaded",
+                                    label, list_text(values)));
+  prover.assume_that(
+      fmt::format("no new row of `{}` adds anything to a {} that the table has", label, list_text(values)));
+}
+
 }  // namespace
 
 void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
@@ -138,6 +153,9 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
     prover.argue(
         fmt::format("a row of `{}` is selected when the table has no copy with the same {}", label, values));
     prover.assume_that(fmt::format("every change to a row of `{}` shows in {}", label, values));
+    if (prover.model.only_inserts() && !is_denied(assumptions_about(feed).rows_change))
+      prover.assume_that(
+          fmt::format("the table is meant to keep the old version of a row of `{}` that changes", label));
   } else if (has_other_stored_way(watch) && (!feed.folds.empty() || assumptions_about(feed).rows_change)) {
     prover.doubt(watch.condition->site,
                  "nothing shows that the other side of this `or` selects every changed row");
@@ -150,9 +168,7 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
                  "nothing shows that the other arm of the union selects every changed row");
   } else {
     prover.argue(fmt::format("a row of `{}` is selected when the table lacks its {}", label, values));
-    if (!Dependencies(*prover.model.output, watch.way->own_values()).identify_row(*feed.scan))
-      prover.assume_that(
-          fmt::format("no new row of `{}` adds anything to a {} that the table has", label, values));
+    check_new_rows_of_known_keys(prover, feed, watch);
     check_written_once(prover, feed, Cause::known_keys, watch.condition->site.span());
   }
 }

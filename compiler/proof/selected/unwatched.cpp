@@ -8,6 +8,7 @@
 #include "compiler/assumptions/traits.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/selected/selected.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
 
@@ -112,7 +113,8 @@ Gives what_it_gives(const ModelFacts& model, const Feed& feed) {
   const auto picks_one = [](const Fold* fold) {
     return fold->kind == Fold::Kind::best_row || (!fold->calls.empty() && fold->keeps_first_row());
   };
-  if (std::any_of(feed.folds.begin(), feed.folds.end(), picks_one)) return Gives::attributes;
+  if (std::any_of(feed.folds.begin(), feed.folds.end(), picks_one))
+    return gives_key(model, feed, *tying) ? Gives::rows : Gives::attributes;
   const Table& within = feed.search != nullptr ? *feed.scan : *model.output;
   const bool has_several = has_several_rows_for(*feed.scan, within, *tying);
   if (has_several && gives_days(feed, *tying)) return Gives::days;
@@ -210,19 +212,24 @@ std::string possible_cover(Prover& prover, const Feed& feed, const UnwatchedInpu
 void assume_it_stands_still(Prover& prover, const Feed& feed) {
   const Assumption& changes = assumptions_about(feed).rows_change;
   const std::string label = label_of(*feed.scan);
-  if (changes) {
-    return prover.assume(
-        Assumption{.holds = true,
-                   .basis = Basis::shown,
-                   .claim = fmt::format("a stored row may keep what `{}` held when it was loaded", label),
-                   .evidence = "its rows change, but it is only looked up"});
-  }
-  if (!is_denied(changes))
+  const std::string why = changes ? "its rows change" : why_rewritten(*feed.scan);
+  if (why.empty() && !is_denied(changes))
     return prover.assume_that(fmt::format(
         "rows of `{}` never change, and it gains none that belongs to a row that the filter has passed",
         label));
-  prover.assume(changes);
-  prover.assume_that(fmt::format("`{}` gains no row that belongs to one that the filter has passed", label));
+  if (why.empty()) {
+    prover.assume(changes);
+  } else {
+    prover.assume(
+        Assumption{.holds = true,
+                   .basis = Basis::shown,
+                   .claim = fmt::format("a stored row may keep what `{}` held when it was loaded", label),
+                   .evidence = why + ", but it is only looked up"});
+  }
+  // A row that needs a match is not stored at all without one.
+  if (why.empty() || feed.tie != Feed::Tie::optional)
+    prover.assume_that(
+        fmt::format("`{}` gains no row that belongs to one that the filter has passed", label));
 }
 
 /// Each of its rows is joined to all of the filtered ones, as a customer is to every day of a calendar.
@@ -286,9 +293,9 @@ void check_partner(Prover& prover, const Feed& feed, const Watch& partner) {
   if (tying && gives_days(feed, *tying))
     return prover.found(prover.breaks.unwatched_inputs,
                         {Evidence::shown, Gives::days, feed.scan, feed.site, partner.condition});
-  prover.assume_that(
-      fmt::format("rows of `{}` arrive no later than the rows that they are joined to, and never change",
-                  label_of(*feed.scan)));
+  prover.assume_that(fmt::format(
+      "no row of `{}` arrives or changes once the filter has passed the rows that it is joined to",
+      label_of(*feed.scan)));
 }
 
 }  // namespace tidemark

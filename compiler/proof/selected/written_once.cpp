@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/selected/selected.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/words.h"
 
@@ -78,11 +80,20 @@ bool waits_for_the_clock(const Prover& prover) {
                      [](const Condition* condition) { return use_of(*condition) == Use::upper_limit; });
 }
 
-/// A parent that drops its input's change time still passes the changes on.
-bool copies_changing_rows(const Table& scan) {
-  if (scan.upstream == nullptr) return false;
-  const std::vector<const Table*>& inputs = scan.upstream->binding->scans;
-  return inputs.size() == 1 && assumptions_about(*inputs.front()).rows_change;
+/// A stored column of the feed that is there to change; null if there is none.
+const Value* status_of(const Prover& prover, const Feed& feed) {
+  const auto found = std::ranges::find_if(prover.used.all(), [&](const Value* value) {
+    return value->kind == Value::Kind::input && value->table == feed.scan &&
+           prover.used.column_of(*value) != nullptr && has_trait(*value, Trait::is_status);
+  });
+  return found != prover.used.all().end() ? *found : nullptr;
+}
+
+void check_still_rows(Prover& prover, const Feed& feed, Span span) {
+  const Value* status = is_denied(assumptions_about(feed).rows_change) ? nullptr : status_of(prover, feed);
+  if (status == nullptr) return assume_unchanged(prover, feed);
+  prover.doubt(span,
+               fmt::format("`{}` is named like a status, and only its first value is stored", status->name));
 }
 
 }  // namespace
@@ -105,13 +116,8 @@ void check_written_once(Prover& prover, const Feed& feed, Cause cause, Span span
     const Evidence evidence = prover.unless_set_by_hook(shown_if(!waits), prover.used.column_of(*aggregate));
     prover.found(list, {evidence, cause, span, feed.scan, aggregate});
     if (waits) prover.assume_that("a group gains no more rows once a run has selected it");
-  } else if (!changes && !is_denied(changes) && prover.model.updates_by_key() &&
-             copies_changing_rows(*feed.scan)) {
-    prover.doubt(span,
-                 fmt::format("the rows that `{}` is made of change, and only their first version is stored",
-                             label_of(*feed.scan)));
   } else if (!changes) {
-    prover.assume(changes);
+    check_still_rows(prover, feed, span);
   } else if (prover.model.updates_by_key() || is_affirmed(changes)) {
     prover.found(list, {Evidence::shown, cause, span, feed.scan});
   } else {

@@ -8,6 +8,7 @@
 #include "compiler/assumptions/traits.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
+#include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/deciding_rows.h"
 
 namespace tidemark {
@@ -92,7 +93,11 @@ void check_column(Prover& prover, const Heading& heading) {
     const ColumnChange change = change_of(*source);
     if (change.evidence != Evidence::none)
       return prover.found(prover.breaks.frozen_columns, {change.evidence, heading.name, &column});
-    prover.assume(change.stays);
+    if (why_rewritten(*source->table).empty() && !column.may_be_unmatched) {
+      prover.assume(change.stays);
+    } else {
+      prover.assume_that(fmt::format("`{}` never changes for a key that is stored", heading.name));
+    }
   }
 }
 

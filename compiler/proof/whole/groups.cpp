@@ -146,6 +146,13 @@ class CutCheck {
            fold_.table->members.size() > 1 && std::ranges::all_of(fold_.groups, is_of_filtered);
   }
 
+  /// The kept row is joined to others, which may well have all of its group in their own window.
+  bool is_only_looked_up() const {
+    return std::ranges::all_of(prover_.flow.feeds, [&](const Feed& feed) {
+      return !contains(feed.folds, &fold_) || (feed.join != nullptr && feed.join->owner != fold_.table);
+    });
+  }
+
   bool picks_among_matches() const {
     const auto is_key = [](const Value* group) {
       return has_trait(within_model(*group), Trait::is_key).holds;
@@ -176,7 +183,8 @@ class CutCheck {
       return prover_.doubt(fold_.site, "a run for an earlier date replaces the latest row with an older one");
     if (rise.kind == Rise::Kind::rises) return accept(rise, fold_.site.excerpt());
     if (is_excused()) return;
-    if (may_be_made_up_for() || is_ordered_by_match()) return report(Evidence::none, fold_.site, "");
+    if (may_be_made_up_for() || is_ordered_by_match() || is_only_looked_up())
+      return report(Evidence::none, fold_.site, "");
     const bool is_by_business_time = order != nullptr && role_of(*order->value).is_business_time();
     // An order that is the same for all rows says that any one of them will do.
     if (order != nullptr && order->value->reads.row && has_several_rows())

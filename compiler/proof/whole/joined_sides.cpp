@@ -29,7 +29,7 @@ class SideCheck {
 
     if (window == nullptr || (side_.member != nullptr && reads_older_rows_too(*side_.member->table)))
       return doubt();
-    if (prover_.flow.limits.empty() && joins_made_up_rows()) return doubt();
+    if ((prover_.flow.limits.empty() && joins_made_up_rows()) || looks_for_later_version()) return doubt();
     if (prover_.flow.limits.empty()) return report(Evidence::always, Cause::unrelated_side, nullptr);
     for (const Limit& limit : prover_.flow.limits) {
       if (follows_from(limit, *window)) return;
@@ -44,6 +44,13 @@ class SideCheck {
   bool joins_made_up_rows() const {
     return std::any_of(side_.links.begin(), side_.links.end(), [](const Link& link) {
       return input_of(*link.other) == nullptr || link.other->reads.moves();
+    });
+  }
+
+  /// A join of rows to the later ones of their own input picks the newest, which the run may well have.
+  bool looks_for_later_version() const {
+    return std::ranges::any_of(side_.links, [](const Link& link) {
+      return !link.is_equality && link.own_is_later && link.own->meaning == link.other->meaning;
     });
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/assumptions/pseudo_columns.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/meaning_reader.h"
@@ -49,6 +50,22 @@ bool is_done_by_merge(const ModelFacts& model, const Value& test) {
   });
 }
 
+/// Only a full refresh has this end. Where each run loads one period, the first of them must follow on.
+void check_dropped_end(Prover& prover, const Condition& condition, const UpperLimit& end) {
+  for (const Slice& slice : prover.model.slices) {
+    const Window& window = *slice.window;
+    if (window.comparison != Comparison::equal || window.input->meaning != end.input->meaning) continue;
+    const bool is_strict = !condition.test->expr->name.ends_with('=');
+    if (is_strict && window.limit->meaning == end.limit->meaning)
+      prover.doubt(condition.site,
+                   "a full refresh stops before the period that an incremental run would load at that time, "
+                   "and the next run has moved past it");
+    return;
+  }
+  prover.assume_that(fmt::format("a run may load rows that fail `{}` before a full refresh would have them",
+                                 condition.site.excerpt()));
+}
+
 /// A full refresh often starts at a fixed date, which an incremental run has long passed.
 void check_dropped_condition(Prover& prover, const Condition& condition) {
   const Value& test = *condition.test;
@@ -59,8 +76,10 @@ void check_dropped_condition(Prover& prover, const Condition& condition) {
     return slice.window->input->meaning == limited->meaning || is_same_clock(*slice.window->input, *limited);
   };
   const std::vector<Slice>& slices = prover.model.slices;
-  if (limited != nullptr && (test.reads.moves() || std::any_of(slices.begin(), slices.end(), is_on_it)))
+  if (limited != nullptr && (test.reads.moves() || std::any_of(slices.begin(), slices.end(), is_on_it))) {
+    if (upper) check_dropped_end(prover, condition, *upper);
     return;
+  }
   if (limited != nullptr && is_time(type_of(*limited).type))
     return prover.assume_that(fmt::format("no row that fails `{}` arrives or changes", text));
   prover.doubt(condition.site, fmt::format("only a full refresh tests `{}`", text));
@@ -108,26 +127,22 @@ bool names_clock(const Value& test) {
          std::any_of(test.args.begin(), test.args.end(), [](const Value* arg) { return names_clock(*arg); });
 }
 
-/// A test against the run's date that is no window, such as one that picks the valid version.
-void assume_run_date_does_not_decide(Prover& prover, const Condition& condition) {
-  for (const Window& window : windows_of(condition)) {
-    if (window.bound.anchor != Anchor::parameter) continue;
-    const auto& name = window.bound.source->name;
-    if (is_run_date(*prover.model.graph, prover.model.node->id, name))
+/// A test against a var that is no filter: a fixed start, or one that picks the version of the run's date.
+void assume_parameters_do_not_decide(Prover& prover, const Condition& condition) {
+  for (const std::string& name : parameters_picking_rows(condition)) {
+    const Assumption moves = is_run_date(*prover.model.graph, prover.model.node->id, name);
+    if (moves) {
       prover.assume_that(
           fmt::format("whether a row passes `{}` does not change with `{}`", condition.site.excerpt(), name));
+    } else {
+      prover.assume(moves);
+    }
   }
 }
 
-/// `day >= (select max(day) from input)` on every run: the table keeps the rows that passed it before.
+/// The table keeps the rows that were once the newest.
 void doubt_newest_of_input(Prover& prover, const Condition& condition) {
-  const auto is_newest = [](const Window& window) {
-    const Value* source = window.bound.source;
-    return window.bound.anchor == Anchor::lookup && source->is_aggregate() &&
-           source->table->is_single_row() && function_of(*source).combines == Function::Combines::greatest;
-  };
-  if (condition.clause != Clause::where || std::ranges::none_of(windows_of(condition), is_newest)) return;
-  if (prover.keeps_history() || replaces_all_rows(prover.model)) return;
+  if (!keeps_newest_of_input(condition) || prover.keeps_history() || replaces_all_rows(prover.model)) return;
   prover.doubt(condition.site, fmt::format("a stored row stops passing `{}` once the input has a newer one",
                                            condition.site.excerpt()));
 }
@@ -154,7 +169,7 @@ void check_added_condition(Prover& prover, const Condition& condition) {
           "no row that fails `{}` arrives, changes or counts towards a later one", condition.site.excerpt()));
     case Use::unknown: return doubt_added_test(prover, condition);
     case Use::fixed:
-      assume_run_date_does_not_decide(prover, condition);
+      assume_parameters_do_not_decide(prover, condition);
       doubt_newest_of_input(prover, condition);
       if (!names_clock(*condition.test) || !condition.test->reads.row) return;
       return prover.doubt(condition.site, fmt::format("whether a row passes `{}` depends on the clock",
@@ -209,10 +224,22 @@ bool is_label_of_run(const ModelFacts& model, const Value& column) {
   return std::ranges::count(model.key_values(), column.meaning, &Value::meaning) == 0;
 }
 
+/// `(select max(id) from this) + row_number() over ()`. A series that starts at the watermark is a filter.
+void check_value_from_table(Prover& prover, const Heading& heading) {
+  const Value& column = *prover.model.output->column(heading);
+  if (is_unnested(column) || is_time(type_of(column).type)) return;
+  if (prover.flow.limits.empty() && !prover.model.only_inserts())
+    return prover.doubt(heading.site,
+                        fmt::format("each run computes `{}` anew from the stored rows", heading.name));
+  prover.assume_that(fmt::format(
+      "`{}` goes on from the stored rows, and need not be what a full refresh gives", heading.name));
+}
+
 void check_columns(Prover& prover, const Table& full) {
   const Table& output = *prover.model.output;
   for (const Heading& heading : output.headings) {
     const Value& column = without_except(*output.column(heading));
+    if (column.reads.stored && !prover.model.carries_stored_rows()) check_value_from_table(prover, heading);
     if (heading.name.empty() || column.reads.stored) continue;
     if (column.reads.random)
       prover.assume_that(
@@ -254,6 +281,29 @@ void doubt_missing_watermark(Prover& prover) {
   }
 }
 
+void doubt_missing_columns(Prover& prover) {
+  for (const Value* column : prover.model.next_run->missing) {
+    const bool is_certain = column->table != nullptr && has_certain_columns(*column->table) &&
+                            !may_be_pseudo_column(column->name);
+    if (is_certain && !column->reads.stored && prover.used.has(*column))
+      return prover.doubt(column->site,
+                          fmt::format("no input is seen to have the column `{}`", column->name));
+  }
+}
+
+/// A table function may be given a CTE or an input by name, whose filters are then out of sight.
+void doubt_inputs_out_of_sight(Prover& prover) {
+  const Binding& run = *prover.model.next_run;
+  const auto function = std::ranges::find_if(
+      prover.flow.feeds, [](const Feed& feed) { return feed.scan->kind == Table::Kind::opaque; });
+  const auto is_read = [&](const Input& input) {
+    return std::ranges::count(run.scans, std::optional(input.node), &Table::node) > 0;
+  };
+  if (function != prover.flow.feeds.end() && !std::ranges::all_of(run.rendering.inputs, is_read))
+    prover.doubt(function->scan->site,
+                 fmt::format("which inputs `{}` reads is not known", function->scan->site.excerpt()));
+}
+
 void assume_of_unknown_functions(Prover& prover) {
   for (const Value* value : prover.used.all()) {
     if (value->is(sql::ExprKind::call) && !value->is_aggregate() && !value->is_window() &&
@@ -275,7 +325,9 @@ void check_runs_agree(Prover& prover) {
   check_columns(prover, *full);
   for (const Table* table : prover.used.tables()) check_added_parts(prover, *table);
   doubt_missing_watermark(prover);
+  doubt_missing_columns(prover);
   doubt_own_columns_in_star(prover);
+  doubt_inputs_out_of_sight(prover);
   assume_of_unknown_functions(prover);
 }
 
