@@ -33,11 +33,22 @@ void explain_key(const ModelFacts& model, const LeftBehind& fault, Reporter& rep
                               value));
 }
 
+void explain_batch(const ModelFacts& model, const LeftBehind& fault, Reporter& reporter) {
+  reporter
+      .report(model.span_of("event_time"),
+              fmt::format("a row moves to another batch when its `{}` changes", describe(*fault.value)))
+      .resting_on(fault.evidence)
+      .note("its earlier batch is not run again, so the table has the row twice")
+      .help("use `merge` with a `unique_key`, and filter on the change time");
+}
+
 void explain(const ModelFacts& model, const Breaks& breaks, Reporter& reporter) {
   const std::vector<LeftBehind>& faults = breaks.left_behind;
   if (faults.empty()) return;
   const LeftBehind& fault = *std::max_element(
       faults.begin(), faults.end(), [](const auto& a, const auto& b) { return a.evidence < b.evidence; });
+  if (fault.cause == Cause::key_changes && model.batch && !model.updates_by_key())
+    return explain_batch(model, fault, reporter);
   if (fault.cause != Cause::test_changes) return explain_key(model, fault, reporter);
   reporter
       .report(fault.site, fmt::format("a row stays in the table after its `{}` takes it out of the model",

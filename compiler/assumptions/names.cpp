@@ -20,7 +20,8 @@ const WordSet& load_words() {
 
 const WordSet& change_words() {
   static const WordSet words(
-      "updated update updt upd modified modification modify changed change edited mtime systemmodstamp");
+      "updated update updt upd modified modification modify changed change edited mtime modstamp "
+      "systemmodstamp");
   return words;
 }
 
@@ -111,7 +112,8 @@ ValueType number_or_time_by_name(std::string_view name) {
       "micros seconds secs count amount ano mes price total cost fee quantity qty revenue balance");
   static const WordSet others("by name type zone flag code status hash of per days hours minutes months");
   static const WordSet moments(
-      "at ts timestamp tstamp time datetime dttm dts hour minute systemmodstamp partitiontime mtime");
+      "at ts timestamp tstamp time datetime dttm dts hour minute modstamp systemmodstamp partitiontime "
+      "mtime");
   static const WordSet days("date day dt ds week month quarter fecha datum partitiondate");
 
   const std::string_view last = last_word(name);

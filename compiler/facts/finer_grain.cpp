@@ -6,6 +6,7 @@
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/names.h"
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/bind/calls.h"
 #include "compiler/properties/dependencies.h"
 #include "compiler/source/text.h"
@@ -23,6 +24,14 @@ bool reads_from(const Values& values, const Member& member) {
     return value.kind == Value::Kind::input ? Next::skip : Next::enter;
   });
   return reads;
+}
+
+/// The lines are joined to the rows that give the key, or the key is the id of what they are lines of.
+bool is_key_of_parent(const Values& key, const Split& lines) {
+  if (lines.join != nullptr) return !reads_from(key, *lines.join);
+  const Value& column = underlying(*key.front());
+  return key.size() == 1 && column.table == lines.table && names_parent_of(column.name, lines.table->label) &&
+         !has_trait(column, Trait::is_line);
 }
 
 /// A row number can tell any rows apart, and so can an aggregate.
@@ -103,7 +112,7 @@ std::optional<FinerGrain> finer_grain(const ModelFacts& model, const Values& key
         split.kind == Split::Kind::grouping || split.kind == Split::Kind::deduplication;
     // A key that shares nothing with the split may be another name for the same rows.
     const bool is_related = split.kind == Split::Kind::lines
-                                ? split.join != nullptr && !reads_from(key, *split.join)
+                                ? is_key_of_parent(key, split)
                                 : is_unnest || dependencies.determine_any(split.values);
     if (finer.extra.empty() || !is_related) continue;
     // A test lists a time because the rows differ in it, and not to carry it along.

@@ -15,17 +15,6 @@
 namespace tidemark {
 namespace {
 
-/// Whether something shows what tells a table's rows apart, here or in the model that it passes on.
-bool has_known_grain(const Table& table) {
-  const Table* at = &table;
-  for (size_t models = 0; at != nullptr && models < most_models_upstream;) {
-    if (!keys_of(*at).empty()) return true;
-    models += at->upstream != nullptr ? 1 : 0;
-    at = at->members.size() == 1 ? at->members.front().table : at->upstream;
-  }
-  return false;
-}
-
 /// `date(year, month, 1) > (select max(date(year, month, 1)) from this)`
 bool repeats_expression(const Window& window) {
   const Value* read = window.bound.read;
@@ -61,7 +50,7 @@ const InputAssumptions& assumptions_about(const Feed& feed) {
 
 bool has_own_arrivals(const InputAssumptions& input) {
   return std::any_of(input.clocks.begin(), input.clocks.end(), [](const Clock& clock) {
-    return clock.role.tracks_arrival() && clock.role.is_sure && !clock.is_stamp;
+    return clock.role.tracks_arrival() && clock.role.has_evidence() && !clock.is_stamp;
   });
 }
 
@@ -149,6 +138,16 @@ Values unplaced_columns_of(const Value& value) {
     return is_source ? Next::skip : Next::enter;
   });
   return columns;
+}
+
+bool has_known_grain(const Table& table) {
+  const Table* at = &table;
+  for (size_t models = 0; at != nullptr && models < most_models_upstream;) {
+    if (!keys_of(*at).empty()) return true;
+    models += at->upstream != nullptr ? 1 : 0;
+    at = at->members.size() == 1 ? at->members.front().table : at->upstream;
+  }
+  return false;
 }
 
 bool has_several_rows_for(const Table& table, const Table& within, const Values& values) {

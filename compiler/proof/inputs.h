@@ -22,7 +22,7 @@ inline bool is_affirmed(const Assumption& assumption) { return assumption.holds 
 /// What a feed's rows may do. Nothing is known of a table function.
 const InputAssumptions& assumptions_about(const Feed& feed);
 
-/// A load or change time shows that an input gets rows by itself.
+/// A load or change time, or a `loaded_at_field`, shows that an input gets rows by itself.
 bool has_own_arrivals(const InputAssumptions& input);
 
 /// The columns of the model's own inputs that a value is computed from.
@@ -52,6 +52,8 @@ std::vector<std::string> parameters_picking_rows(const Condition& condition);
 /// The columns in a value that may be those of several inputs, as none of them has known columns.
 Values unplaced_columns_of(const Value& value);
 
+/// Whether something shows what tells a table's rows apart, here or in the model that it passes on.
+bool has_known_grain(const Table& table);
 /// Whether a test, a declaration or the SQL shows that a table can have several rows for some values.
 bool has_several_rows_for(const Table& table, const Table& within, const Values& values);
 

@@ -107,6 +107,13 @@ bool reads_an_input(const Deletion& deletion) {
          std::ranges::any_of(scans_read_by(*deletion.rows), [](const Table* scan) { return !scan->is_this; });
 }
 
+bool has_hook_that_reads(const ModelFacts& model, const Table& input) {
+  return std::ranges::any_of(model.deletions(), [&](const Deletion& deletion) {
+    return deletion.rows != nullptr &&
+           std::ranges::count(scans_read_by(*deletion.rows), input.label, &Table::label) > 0;
+  });
+}
+
 bool filters_result(const Deletion& deletion) {
   return deletion.rows != nullptr && deletion.hook == Hook::post && scans_read_by(*deletion.rows).empty();
 }

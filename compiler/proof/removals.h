@@ -22,6 +22,8 @@ bool may_sweep_stale_rows(const Deletion& deletion);
 bool follows_input_of(const Deletion& deletion, const Value& column);
 /// A hook finds the rows to delete in another table than the model's own.
 bool reads_an_input(const Deletion& deletion);
+/// A hook finds the rows to delete in this input.
+bool has_hook_that_reads(const ModelFacts& model, const Table& input);
 /// A post-hook deletes rows by their own values alone, which it does after a full refresh too.
 bool filters_result(const Deletion& deletion);
 

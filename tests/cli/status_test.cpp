@@ -88,15 +88,15 @@ TEST_CASE_FIXTURE(ThreeModels, "what a check lets pass unproved is printed as an
 
   const std::string merged = "{{ config(materialized='incremental', unique_key=['id', 'kind']) }} ";
   put("models/kinds.sql", merged + "select id, kind from raw.plans");
-  CHECK_HOLDS(run("explain kinds").out, "rows of `raw.plans` never change");
+  CHECK_HOLDS(run("explain kinds").out, "a row of `raw.plans` keeps its `kind` if it changes");
 
   put("models/by_time.sql",
       "{{ config(materialized='incremental', unique_key=['created_at', '_loaded_at']) }} "
       "select created_at, _loaded_at from raw.plans");
-  CHECK_HOLDS(run("explain by_time").out, "rows of `raw.plans` never change");
+  CHECK_HOLDS(run("explain by_time").out, "keeps its `created_at` and `_loaded_at` if it changes");
 
   add("levels", "select id from raw.plans where level = 'top'");
-  CHECK_HOLDS(run("explain levels").out, "rows of `raw.plans` never change");
+  CHECK_HOLDS(run("explain levels").out, "has passed `level = 'top'` never stops passing it");
 
   add("joined", "select o.id, p.name from raw.orders o join raw.plans p on p.id = o.plan_id");
   CHECK_HOLDS(run("explain joined").out, "no change takes from a stored row the match that a join needs");

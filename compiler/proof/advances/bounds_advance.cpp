@@ -283,6 +283,8 @@ bool pages_by_key(const Table& table, const Window& window) {
 void check_row_limit(Prover& prover, const Table& table) {
   const std::vector<Limit>& limits = prover.flows.of(table).limits;
   if (limits.empty() && &table != prover.model.output) return;
+  if (&table != prover.model.output && number_of(*table.limit) == 1)
+    return prover.doubt(table.limit->site, "`limit` picks one row, out of only those that the run selects");
   const auto has_limit = [](const Table& other) { return other.limit != nullptr && other.has_input_rows; };
   const std::list<Table>& full = prover.model.rebuild->tables;
   const auto is_watermark = [](const Limit& limit) {

@@ -6,8 +6,10 @@
 #include <set>
 
 #include "compiler/assumptions/traits.h"
+#include "compiler/bind/predicates.h"
 #include "compiler/proof/prover.h"
 #include "compiler/proof/words.h"
+#include "compiler/source/text.h"
 
 namespace tidemark {
 namespace {
@@ -88,6 +90,37 @@ bool is_certainly_unioned(const ModelFacts& model, const Value& union_column) {
   });
 }
 
+const Value& without_casts(const Value& value) {
+  const Value& inner = within_model(value);
+  return inner.is(sql::ExprKind::cast) ? without_casts(*inner.args[0]) : inner;
+}
+
+/// An arm that marks its rows `'eu' as region` reads its watermark `where region = 'us'`.
+bool reads_mark_of_other_arm(const Slice& slice) {
+  const Value* read = slice.window->bound.read;
+  if (read == nullptr || !read->is_aggregate()) return false;
+  return std::ranges::any_of(read->table->conditions, [&](const Condition& condition) {
+    if (condition.test == nullptr || !is_equality(*condition.test)) return false;
+    const Heading* mark = slice.condition().table->find_heading(condition.test->args[0]->name);
+    if (mark == nullptr || mark->value == nullptr) return false;
+    const Value& own = without_casts(*mark->value);
+    const Value& wanted = without_casts(*condition.test->args[1]);
+    return own.is(sql::ExprKind::string) && wanted.is(sql::ExprKind::string) &&
+           !equals_ignoring_case(own.expr->name, wanted.expr->name);
+  });
+}
+
+void check_mark(Prover& prover, const Slice& slice) {
+  const Value* stored = prover.model.output->column(slice.window->bound.source->name);
+  if (stored == nullptr || !reads_mark_of_other_arm(slice)) return;
+  const std::vector<Origin> origins = origins_of(*stored);
+  const auto [first, second] = unioned_inputs(prover, origins);
+  // Of more arms, these need not be the two.
+  if (first == nullptr || origins.size() != 2)
+    return prover.doubt(slice.window->test->site, "this watermark is read from the rows of another arm");
+  prover.found(prover.breaks.shared_watermarks, {Evidence::shown, slice.window, *first, *second});
+}
+
 /// An arm that does not use the watermark moves it all the same.
 void doubt_other_arm(Prover& prover, const Window& window, const Origin& other) {
   if (window.bound.may_look_back())
@@ -103,7 +136,9 @@ void check_watermarks_are_own(Prover& prover) {
   std::set<const Value*> seen;
   for (const Slice& slice : model.slices) {
     const Bound& bound = slice.window->bound;
-    if (bound.anchor != Anchor::stored || bound.is_per_group || has_other_way(slice.condition())) continue;
+    if (bound.anchor != Anchor::stored || has_other_way(slice.condition())) continue;
+    check_mark(prover, slice);
+    if (bound.is_per_group) continue;
     const Value* stored = model.output->column(bound.source->name);
     if (stored == nullptr || !seen.insert(bound.source).second) continue;
     const std::vector<Origin> origins = origins_of(*stored);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/bind/calls.h"
 #include "compiler/bind/declared.h"
 #include "compiler/functions/units.h"
@@ -62,6 +63,7 @@ bool is_run_time(const std::vector<Origin>& origins) {
 bool can_skip(const Sides& sides) {
   const Role input = role_of(sides.input);
   const Role stored = role_of(sides.stored);
+  if (input.is_sure && has_trait(*sides.stored.front().value, Trait::lies_ahead)) return true;
   if (!input.is_sure || !stored.is_sure) return false;
   // A row that is loaded after a run has a later load time than that run's own.
   if (stored.role == TimeRole::load) return input.role != TimeRole::load || !is_run_time(sides.stored);
@@ -90,6 +92,12 @@ bool may_read_own_stamp(const ModelFacts& model, const Sides& sides) {
          declared_column(*column.table, column.name) == nullptr;
 }
 
+/// An arrival time is held against another column of the same rows, of which nothing is known.
+bool may_lie_ahead(const Sides& sides) {
+  const Role input = role_of(sides.input);
+  return input.tracks_arrival() && input.is_sure && role_of(sides.stored).role == TimeRole::unknown;
+}
+
 void check_other_clock(Prover& prover, const Sides& sides, bool is_doubtful) {
   if (may_read_own_stamp(prover.model, sides))
     return prover.doubt(sides.window.test->site,
@@ -97,7 +105,11 @@ void check_other_clock(Prover& prover, const Sides& sides, bool is_doubtful) {
   const Evidence evidence = shown_if(!is_doubtful && can_skip(sides));
   prover.found(prover.breaks.mismatched_watermarks,
                {evidence, Cause::other_column, &sides.window, sides.input.front(), sides.stored.front()});
-  if (evidence == Evidence::none) assume_one_clock(prover, sides.window);
+  if (evidence != Evidence::none) return;
+  if (!may_lie_ahead(sides)) return assume_one_clock(prover, sides.window);
+  prover.doubt(sides.window.test->site,
+               fmt::format("nothing shows that the stored `{}` is never later than a new row's `{}`",
+                           sides.window.bound.source->name, describe(filtered_column(sides.window))));
 }
 
 /// A row that is cut to the start of its period must still pass a bound from within that period.

@@ -120,7 +120,8 @@ class ColumnCheck {
     if ((!wanted && !column_.is_call("coalesce")) || column_.args.size() != 2) return false;
     const size_t fresh = column_.args[0]->reads.stored ? 1 : 0;
     if (without_fallback(*column_.args[fresh]).meaning != without_fallback(rebuilt_).meaning) return false;
-    const Value& old = without_fallback(*column_.args[1 - fresh]);
+    const Value& given = without_fallback(*column_.args[1 - fresh]);
+    const Value& old = beneath_grouping(given);
     const Member* member = stored_member_of(old);
     const Value& call = within_model(without_fallback(*column_.args[fresh]));
     if (member == nullptr || !is_only_stored(old)) return false;
@@ -130,7 +131,7 @@ class ColumnCheck {
     const bool skips_null = function_of(column_).nulls == Function::Nulls::skips;
     if (!member->is_optional && !member->table->is_single_row())
       return report(Evidence::always, Cause::drops_new_groups, member->site);
-    if (&old == column_.args[1 - fresh] && !skips_null)
+    if (&given == column_.args[1 - fresh] && !skips_null)
       return report(Evidence::always, Cause::null_for_new_groups, old.site);
     if (column_.is_call("coalesce") && (fresh == 0) != (combination_of(call) == Combines::greatest))
       return false;
@@ -138,6 +139,13 @@ class ColumnCheck {
     if (column_.is_call("coalesce") && call.is_window() && !function_of(call).accumulates()) return false;
     const bool fits = combination_of(call) == wanted || column_.is_call("coalesce");
     return check_combination(fits ? combination_of(call) : Combines::every_row, call, member->table);
+  }
+
+  /// `max(stored.total)` beside the aggregates of the new rows only carries the joined value through.
+  const Value& beneath_grouping(const Value& value) const {
+    const bool carries = value.is_aggregate() && value.table == column_.table && value.args.size() == 1 &&
+                         value.filter == nullptr && function_of(value).picks_a_row();
+    return carries ? *value.args.front() : value;
   }
 
   static const Value& without_fallback(const Value& value) {

@@ -180,7 +180,7 @@ bool outlasts_windows(const std::vector<Link>& links, const Value& time, const V
     return true;
   const auto is_arrival = [](const Value& value) {
     const Role role = role_of(value);
-    return role.tracks_arrival() && role.is_sure;
+    return role.tracks_arrival() && role.has_evidence();
   };
   if (links.empty() || !is_arrival(time) || !is_arrival(other_time)) return false;
   if (time.meaning != other_time.meaning) return true;

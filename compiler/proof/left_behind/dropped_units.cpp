@@ -55,7 +55,9 @@ class DroppedUnits : public UnitCheck {
     for (const Table* table : deciding_tables(*model_.output)) {
       check_vanishing_rows(*table);
       for (const Condition& condition : table->conditions) {
-        if (use_of(condition) == Use::fixed && !condition.limits_optional_side()) check_condition(condition);
+        const Use use = use_of(condition);
+        const bool is_fixed = use == Use::fixed || (use == Use::unknown && !condition.test->reads.moves());
+        if (is_fixed && !condition.limits_optional_side()) check_condition(condition);
       }
     }
     for (const Feed& feed : prover_.flow.feeds) check_feed(feed);

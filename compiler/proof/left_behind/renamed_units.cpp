@@ -12,6 +12,7 @@
 #include "compiler/proof/whole/units.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/dependencies.h"
+#include "compiler/properties/snapshot_rows.h"
 #include "compiler/source/text.h"
 
 namespace tidemark {
@@ -48,6 +49,8 @@ class RenamedUnits : public UnitCheck {
     const Clock* clock = input.clock(column.name);
     if (clock != nullptr && clock->role.role == TimeRole::change && clock->role.is_sure &&
         input.rows_change) {
+      if (moves_to_later_batch(column))
+        return report(Evidence::shown, Cause::key_changes, part.site, &column);
       if (!is_period(part))
         return prover_.assume_that(
             fmt::format("the table is meant to keep a row for each `{}`", column.name));
@@ -55,7 +58,7 @@ class RenamedUnits : public UnitCheck {
           part.site,
           fmt::format("a row that changes moves to another `{}`, and the old one keeps it", describe(part)));
     }
-    if (may_be_renamed_upstream(column))
+    if (may_change_in_input(column))
       return prover_.doubt(
           part.site,
           fmt::format("a row of `{}` can get another `{}`, and what is stored for the old one stays",
@@ -65,11 +68,26 @@ class RenamedUnits : public UnitCheck {
     is_denied(input.rows_change) ? prover_.assume(input.rows_change) : assume_kept(column);
   }
 
+  /// Its input has one row for each thing, and not one for each version.
+  bool moves_to_later_batch(const Value& change_time) const {
+    const Value& source = underlying(change_time);
+    if (!model_.batch || model_.updates_by_key() || source.kind != Value::Kind::input) return false;
+    const auto is_of_things = [&](const Values& key) { return !contains(key, &source); };
+    return std::ranges::any_of(keys_of(*source.table), is_of_things) && snapshot_of(*source.table) == nullptr;
+  }
+
+  /// A table with one row for each thing and a load time may be a copy that its loader keeps up to date.
+  static bool may_be_synced_in_place(const Table& scan) {
+    const InputAssumptions& input = assumptions_about(scan);
+    return !is_denied(input.rows_change) && has_own_arrivals(input) && has_known_grain(scan);
+  }
+
   /// One column alone names the thing itself, whatever its parent is keyed by.
-  bool may_be_renamed_upstream(const Value& column) const {
-    if (is_lookup(column) || is_denied(has_trait(column, Trait::changes))) return false;
-    if (has_trait(column, Trait::is_status)) return !why_rewritten(*column.table).empty();
-    return is_row_ && is_composite() && is_updated_by_parent(column);
+  bool may_change_in_input(const Value& column) const {
+    if (is_denied(has_trait(column, Trait::changes))) return false;
+    if (has_trait(column, Trait::is_status))
+      return !why_rewritten(*column.table).empty() || may_be_synced_in_place(*column.table);
+    return is_row_ && is_composite() && !is_lookup(column) && is_updated_by_parent(column);
   }
 
   bool is_composite() const { return unit_.size() > 1 || sources_of(*unit_.front()).size() > 1; }

@@ -296,6 +296,12 @@ bool has_tidying_hook(Prover& prover) {
   return false;
 }
 
+bool deletes_newest_rows(const Deletion& deletion) {
+  const auto is_recent = [](const Condition& condition) { return moving_window({&condition}) != nullptr; };
+  return filters_result(deletion) && !deletion.rows->conditions.empty() &&
+         std::ranges::all_of(deletion.rows->conditions, is_recent);
+}
+
 const char* name_of(Hook hook) { return hook == Hook::pre ? "pre-hook" : "post-hook"; }
 
 void check_other_hooks(Prover& prover) {
@@ -311,6 +317,9 @@ void check_other_hooks(Prover& prover) {
     const char* hook = name_of(deletion.hook);
     if (deletion.kind == Deletion::Kind::unreadable) {
       prover.assume_that(fmt::format("the {} that could not be read leaves the table's rows alone", hook));
+    } else if (deletes_newest_rows(deletion)) {
+      prover.doubt(model.span_of("post_hook"),
+                   "the post-hook deletes the newest rows, which the run has just loaded");
     } else if (deletion.rows != nullptr && !empties_table(deletion) && cleared_window(deletion) == nullptr &&
                !filters_result(deletion)) {
       prover.assume_that(fmt::format("the {} deletes no row that a full refresh would keep", hook));

@@ -55,8 +55,7 @@ bool has_finer_rows(const ModelFacts& model, const Values& key, const std::optio
   }
   const Table* input =
       key.size() == 1 && within_model(*key[0]).kind == Value::Kind::input ? input_of(*key[0]) : nullptr;
-  return input != nullptr && !keys_of(*input).empty() && deduplication_in(output) == nullptr &&
-         has_several_rows_for(*input, output, key);
+  return input != nullptr && deduplication_in(output) == nullptr && has_several_rows_for(*input, output, key);
 }
 
 /// A parent is merged by a key that has a date, and the model copies its rows under a key that has none.

@@ -169,6 +169,14 @@ class PredicateCheck {
   const Value& column_;
 };
 
+/// The predicate hides stored rows by a value of their own, such as a status, and such a row can change.
+bool tests_what_changes(const Condition& predicate) {
+  if (predicate.test->reads.moves()) return false;
+  return std::ranges::any_of(input_columns_of(*predicate.test), [](const Value* column) {
+    return change_of(*column).evidence != Evidence::none;
+  });
+}
+
 bool moves(const Window& window) {
   const Bound& bound = window.bound;
   return bound.anchor == Anchor::clock || bound.anchor == Anchor::stored ||
@@ -188,6 +196,9 @@ void check_predicates(Prover& prover) {
       const std::vector<Window>& windows = windows_of(condition);
       if (windows.size() == 1 && !has_other_way(condition) && moves(windows.front())) {
         PredicateCheck(prover, predicate, windows.front()).run();
+      } else if (tests_what_changes(condition)) {
+        prover.doubt(predicate.configured.span,
+                     "a stored row that fails this predicate is stored again if it changes");
       } else {
         prover.assume_that(
             fmt::format("the stored copy of each selected row passes `{}`", condition.site.excerpt()));

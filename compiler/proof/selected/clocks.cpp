@@ -56,7 +56,13 @@ std::vector<std::vector<Origin>> origins_by_arm(const Window& window, const Feed
 
 /// A date that is held against the newest load time is the load's own date, or else a mismatch.
 bool hangs_on_arrival(const Window& window) {
-  return window.bound.anchor == Anchor::stored && role_of(*window.bound.source).tracks_arrival();
+  if (window.bound.anchor != Anchor::stored || !role_of(*window.bound.source).tracks_arrival()) return false;
+  // One arm of a union may store the very time that it filters on, beside the load times of the others.
+  const std::vector<Origin> stored = origins_of(*window.bound.source);
+  return std::ranges::none_of(origins_of(*window.input), [&](const Origin& own) {
+    return std::ranges::count(stored, own.value->meaning,
+                              [](const Origin& other) { return other.value->meaning; }) > 0;
+  });
 }
 
 /// An input with a change time and a plain `record_date` most often holds an extract for each such day.
@@ -132,6 +138,11 @@ class ClockCheck {
     fault.needs_whole_groups = needs_whole_groups();
     fault.evidence = shown_if(has_evidence(fault, role, risks) && can_lose_rows());
     if (fault.evidence != Evidence::none && is_sheltered(origins)) return;
+    if (const Value* other = open_branch_of(*watch_.condition);
+        other != nullptr && fault.evidence != Evidence::none)
+      return prover_.doubt(
+          other->site,
+          fmt::format("nothing shows that this selects the rows that the filter on `{}` misses", name_));
     if (fault.evidence == Evidence::none) assume_in_order(risks);
     if (fault.evidence == Evidence::none && role.is_business_time() && can_lose_rows() &&
         shows_changes(fault.origin, risks) && !is_sheltered(origins))

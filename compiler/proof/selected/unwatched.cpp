@@ -7,6 +7,7 @@
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/proof/inputs.h"
+#include "compiler/proof/removals.h"
 #include "compiler/proof/selected/selected.h"
 #include "compiler/proof/upstream_rows.h"
 #include "compiler/proof/whole/units.h"
@@ -42,13 +43,19 @@ bool gives_key(const ModelFacts& model, const Feed& feed, const Values& tying) {
   return !key.empty() && std::all_of(key.begin(), key.end(), is_own);
 }
 
+bool is_latest_time(const Value& call) {
+  return function_of(call).combines == Function::Combines::greatest && is_time(type_of(call).type);
+}
+
+/// Whether each new row of the feed changes an aggregate.
 bool is_summed(const Feed& feed) {
   return std::any_of(feed.folds.begin(), feed.folds.end(), [&](const Fold* fold) {
     return fold->kind == Fold::Kind::grouping &&
            std::any_of(fold->calls.begin(), fold->calls.end(), [&](const Value* call) {
              const Table* input = input_of(*call);
              const bool is_its_own = input != nullptr ? input == feed.scan : fold->table->members.size() == 1;
-             return is_its_own && function_of(*call).accumulates();
+             return (is_its_own && function_of(*call).accumulates()) ||
+                    (input == feed.scan && is_latest_time(*call));
            });
   });
 }
@@ -136,14 +143,18 @@ bool takes_snapshots(const Prover& prover, const Condition& filter) {
 }
 
 /// The query that picks the rows to rebuild reads the feed's new rows in several ways, as it does to find
-/// both a row and its parent.
+/// both a row and its parent. Or it reads all of them.
 bool is_read_by_picker(Prover& prover, const Feed& feed) {
   const auto is_same_input = [&](const Feed& other) {
     return other.scan == feed.scan && !other.watches.empty();
   };
+  const auto reads_all_of_it = [&](const Feed& other) {
+    return other.scan == feed.scan && !other.is_limited();
+  };
   return std::ranges::any_of(ways_of(*feed.miss->condition), [&](const Way& way) {
     return way.kind == Way::Kind::picks &&
-           std::ranges::count_if(prover.flows.of(*way.searched).feeds, is_same_input) > 1;
+           (std::ranges::count_if(prover.flows.of(*way.searched).feeds, is_same_input) > 1 ||
+            std::ranges::any_of(prover.flows.of(*way.searched).feeds, reads_all_of_it));
   });
 }
 
@@ -191,12 +202,21 @@ bool is_made_of_filtered_rows(const Feed& feed, const Condition& filter) {
   });
 }
 
+/// The filtered rows come from the same input, so a new row selects the one key that it adds to.
+bool is_also_filtered_input(const Prover& prover, const Feed& feed) {
+  const auto is_watched = [&](const Feed& other) {
+    return other.scan == feed.scan && own_window(other) != nullptr;
+  };
+  return std::ranges::any_of(prover.flow.feeds, is_watched) && picks_among_children(prover.model, feed);
+}
+
 /// Why an input that moves by itself may be covered after all; empty if it is not.
 std::string possible_cover(Prover& prover, const Feed& feed, const UnwatchedInput& fault) {
   const std::string label = label_of(*feed.scan);
   if (own_window(feed) != nullptr)
     return fmt::format("nothing shows that this passes the rows that the window on `{}` selects", label);
-  if (is_read_by_picker(prover, feed) || is_read_in_other_arm(prover, feed))
+  if (is_read_by_picker(prover, feed) || is_read_in_other_arm(prover, feed) ||
+      is_also_filtered_input(prover, feed))
     return fmt::format("nothing shows that this picks every row that a change to `{}` affects", label);
   if (is_made_of_filtered_rows(feed, *fault.filter))
     return fmt::format("nothing shows that rows of `{}` come with those that they are joined to", label);
@@ -273,6 +293,9 @@ void check_unwatched(Prover& prover, const Feed& feed) {
   if (takes_snapshots(prover, *fault.filter))
     return prover.assume_that(
         fmt::format("each run is meant to store `{}` as it is at that time", label_of(*feed.scan)));
+  if (fault.gives == Gives::exclusions && has_hook_that_reads(model, *feed.scan))
+    return prover.assume_that(fmt::format(
+        "the hook deletes every row that `{}` excludes, and none comes back", label_of(*feed.scan)));
   const bool is_lookup = fault.gives == Gives::attributes;
   const bool moves = is_affirmed(input.rows_change) || fault.gives == Gives::days ||
                      (!is_lookup && (has_own_arrivals(input) || is_joined_to_what_follows(feed)));

@@ -162,7 +162,8 @@ class SideCheck {
   /// The join only takes rows that are later than the row's own time.
   bool has_later_link(const Window& ours) const {
     return std::any_of(side_.links.begin(), side_.links.end(), [&](const Link& link) {
-      return !link.is_equality && link.own_is_later && is_same_clock(*link.own, *ours.input);
+      const bool reaches_back = shift_of(*link.other).value_or(0) < shift_of(*link.own).value_or(0);
+      return !link.is_equality && link.own_is_later && !reaches_back && is_same_clock(*link.own, *ours.input);
     });
   }
 
