@@ -44,9 +44,19 @@ void explain_grain(const ModelFacts& model, const RepeatedKey& fault, Reporter& 
                               list_text(finer.extra)));
 }
 
+void explain_batch(const ModelFacts& model, const RepeatedKey& fault, Reporter& reporter) {
+  reporter
+      .report(fault.ranking->site,
+              fmt::format("only the first run keeps one row for each {}", key_text(model)))
+      .label("incremental runs do not deduplicate")
+      .note("when a run selects two rows of one key, the merge fails, or stores both or the wrong one")
+      .help("deduplicate on every run");
+}
+
 void explain(const ModelFacts& model, const Breaks& breaks, Reporter& reporter) {
   for (const RepeatedKey& fault : breaks.repeated_keys) {
     if (fault.finer) return explain_grain(model, fault, reporter);
+    if (fault.ranking->table->binding != model.next_run.get()) return explain_batch(model, fault, reporter);
     reporter
         .report(fault.ranking->site,
                 fmt::format("only incremental runs keep one row for each {}", key_text(model)))

@@ -77,6 +77,13 @@ bool is_computed_from(const Values& values, const Value& source) {
   return is_found;
 }
 
+bool differs_by_arm(const Value& value) {
+  const Value& column = within_model(value);
+  return column.kind == Value::Kind::alternatives && std::ranges::any_of(column.args, [&](const Value* arm) {
+           return arm->reads.is_constant() && arm->meaning != column.args.front()->meaning;
+         });
+}
+
 bool is_unnested(const Value& value) {
   bool is_found = false;
   walk({&value}, [&](const Value& part) {

@@ -32,6 +32,8 @@ const Table* input_of(const Value& value);
 
 /// Whether any of `values` is computed from `source`, here or upstream.
 bool is_computed_from(const Values& values, const Value& source);
+/// Whether the arms of a union each give a column their own constant.
+bool differs_by_arm(const Value& value);
 /// Whether a value is computed from the elements of an array, within its model.
 bool is_unnested(const Value& value);
 

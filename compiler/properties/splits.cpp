@@ -90,6 +90,21 @@ SplitList inherited_splits(const Table& select) {
   return list;
 }
 
+/// `distinct` folds no two rows whose elements it selects.
+SplitList elements_kept_apart(const Table& select) {
+  SplitList list =
+      select.is_aggregated || deduplication_of(select) != nullptr ? SplitList() : inherited_splits(select);
+  const auto is_selected = [&](const Value* element) {
+    return std::ranges::any_of(select.headings, [&](const Heading& heading) {
+      return select.column(heading)->meaning == element->meaning;
+    });
+  };
+  std::erase_if(list.splits, [&](const Split& split) {
+    return split.kind != Split::Kind::unnest || !is_selected(split.values.front());
+  });
+  return list;
+}
+
 /// The last operator that sets the grain decides.
 SplitList splits_of_select(const Table& select) {
   const auto only = [&](Split::Kind kind, const Values& values, Site site) {
@@ -99,7 +114,8 @@ SplitList splits_of_select(const Table& select) {
     return only(Split::Kind::deduplication, select.distinct_on, select.distinct_on.front()->site);
   const bool keeps_one_row =
       select.limit != nullptr && select.limit_by.empty() && number_of(*select.limit) == 1;
-  if (select.is_distinct || keeps_one_row) return {};
+  if (keeps_one_row) return {};
+  if (select.is_distinct) return elements_kept_apart(select);
 
   SplitList list;
   if (const Value* ranking = deduplication_of(select)) {

@@ -98,6 +98,8 @@ void check_watermark(Prover& prover, const Window& window) {
     prover.assume_that(fmt::format("`{}` is never later than the table's newest `{}`",
                                    window.limit->site.excerpt(), bound.source->name));
   if (bound.shift != Shift::forward) return;
+  if (window.comparison == Comparison::after && type_of(*window.input).type == ValueType::number)
+    return report(prover, Evidence::shown, Cause::skips_ahead, window.test->site, *window.input);
   const std::optional<TimeUnit> input = grain_of(*window.input);
   if (!input || !bound.seconds)
     return prover.assume_that(

@@ -92,10 +92,13 @@ bool may_read_own_stamp(const ModelFacts& model, const Sides& sides) {
          declared_column(*column.table, column.name) == nullptr;
 }
 
-/// An arrival time is held against another column of the same rows, of which nothing is known.
+/// An arrival time is held against a column of which nothing is known. Or rows are edited, as bookings are,
+/// perhaps long before their event.
 bool may_lie_ahead(const Sides& sides) {
   const Role input = role_of(sides.input);
-  return input.tracks_arrival() && input.is_sure && role_of(sides.stored).role == TimeRole::unknown;
+  const TimeRole stored = role_of(sides.stored).role;
+  return input.tracks_arrival() && input.is_sure &&
+         (stored == TimeRole::unknown || (stored == TimeRole::event && input.role == TimeRole::change));
 }
 
 void check_other_clock(Prover& prover, const Sides& sides, bool is_doubtful) {

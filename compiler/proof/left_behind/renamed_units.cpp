@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/assumptions/snapshots.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/calls.h"
@@ -43,7 +44,9 @@ class RenamedUnits : public UnitCheck {
   void check_named_by_column(const Value& part, const Value& column) {
     if (underlying(column).reads.is_constant()) return;
     const ColumnChange change = change_of(column);
-    if (change.evidence != Evidence::none || is_needless_part(part, column))
+    const bool ends_version = is_row_ && closes_versions(column) && !is_lookup(column) &&
+                              !reads_current_versions(*underlying(column).table);
+    if (change.evidence != Evidence::none || ends_version || is_needless_part(part, column))
       return report(Evidence::shown, Cause::key_changes, part.site, &column);
     const InputAssumptions& input = assumptions_about(*column.table);
     const Clock* clock = input.clock(column.name);

@@ -6,6 +6,7 @@
 
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/once/once.h"
 #include "compiler/proof/prover.h"
@@ -13,6 +14,7 @@
 #include "compiler/proof/words.h"
 #include "compiler/properties/dependencies.h"
 #include "compiler/properties/keys.h"
+#include "compiler/source/text.h"
 
 namespace tidemark {
 namespace {
@@ -28,19 +30,20 @@ const Table* deduplication_in(const Table& output) {
   return found;
 }
 
-/// The ranking by which only incremental runs keep one row for each key; null if there is none.
-const Value* incremental_deduplication(const ModelFacts& model, const Values& key) {
-  const Table* first = model.rebuild->output;
-  const Table* table = deduplication_in(*model.output);
+/// The ranking by which `run` keeps one row for each key, if the `other` run keeps all; null if there is
+/// none.
+const Value* lone_deduplication(const Binding& run, const Binding& other, const ModelFacts& model) {
+  if (run.output == nullptr || other.output == nullptr) return nullptr;
+  const Table* table = deduplication_in(*run.output);
   const Value* ranking = table != nullptr ? deduplication_of(*table) : nullptr;
-  if (first == nullptr || ranking == nullptr || table->has_stored_rows || deduplication_in(*first) != nullptr)
+  if (ranking == nullptr || table->has_stored_rows || deduplication_in(*other.output) != nullptr)
     return nullptr;
-  // A first run that reads other tables may well read ones that need no deduplication.
-  const std::vector<const Table*>& scans = model.next_run->scans;
-  const bool reads_the_same = std::all_of(scans.begin(), scans.end(),
-                                          [&](const Table* scan) { return model.first_run_reads(*scan); });
-  return reads_the_same && Dependencies(*model.output, key).determine_all(ranking->partition) ? ranking
-                                                                                              : nullptr;
+  // A run that reads other tables may well read ones that need no deduplication.
+  const auto is_read_by_both = [&](const Table* scan) {
+    return std::ranges::count(other.scans, scan->label, &Table::label) > 0;
+  };
+  if (!std::ranges::all_of(run.scans, is_read_by_both)) return nullptr;
+  return Dependencies(*run.output, model.key_values()).determine_all(ranking->partition) ? ranking : nullptr;
 }
 
 /// The rows are told apart by something that neither the SQL nor a name ties to the key.
@@ -72,6 +75,19 @@ bool drops_date_of_parent(const Prover& prover, const Values& key) {
   });
 }
 
+/// The arms of a union mark their rows, and the key is each input's own id without that mark.
+bool leaves_out_mark_of_arm(const ModelFacts& model, const Values& key) {
+  const Value& ids = within_model(*key.front());
+  if (key.size() != 1 || ids.kind != Value::Kind::alternatives) return false;
+  const auto is_own_id = [](const Value* arm) {
+    const Value& id = underlying(*arm);
+    return id.kind == Value::Kind::input &&
+           (has_trait(id, Trait::is_key) || contains(keys_of(*id.table), Values{&id}));
+  };
+  const auto is_mark = [&](const Heading& heading) { return differs_by_arm(*model.output->column(heading)); };
+  return std::ranges::all_of(ids.args, is_own_id) && std::ranges::any_of(model.output->headings, is_mark);
+}
+
 bool selects_whole_keys(const Prover& prover, const Values& key) {
   return std::all_of(prover.flow.limits.begin(), prover.flow.limits.end(), [&](const Limit& limit) {
     const Alignment alignment = alignment_of(limit, *prover.model.output, as_groups(key));
@@ -81,9 +97,11 @@ bool selects_whole_keys(const Prover& prover, const Values& key) {
 
 void check_repeats(Prover& prover, const Values& key) {
   const ModelFacts& model = prover.model;
-  if (const Value* ranking = incremental_deduplication(model, key))
+  if (const Value* ranking = lone_deduplication(*model.next_run, *model.rebuild, model))
     return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
   const bool merges = model.write.effect == WriteEffect::merges;
+  if (const Value* ranking = merges ? lone_deduplication(*model.rebuild, *model.next_run, model) : nullptr)
+    return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
   if (!merges && (is_group_key(model) || selects_whole_keys(prover, key)))
     return prover.argue(fmt::format("the write deletes all rows of each {} first", key_text(model)));
   const std::optional<FinerGrain> finer = finer_grain(model, key);
@@ -93,7 +111,8 @@ void check_repeats(Prover& prover, const Values& key) {
   prover.argue(fmt::format("each row replaces the stored one with the same {}", key_text(model)));
   if (Dependencies(*model.output, key).identify_row(*model.output)) return;
   if (!model.has_unique_test_on_key() &&
-      (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key)))
+      (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key) ||
+       leaves_out_mark_of_arm(model, key)))
     return prover.doubt(
         model.span_of("unique_key"),
         fmt::format("nothing shows that the model gives only one row for each {}", key_text(model)));

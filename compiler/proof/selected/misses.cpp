@@ -97,6 +97,12 @@ bool is_behind_unread_table(Prover& prover, const Condition& filter) {
          });
 }
 
+/// `picked_up_at` and `returned_at` can lie any distance apart.
+bool date_different_events(const Value& a, const Value& b) {
+  return role_of(a).role == TimeRole::event && role_of(b).role == TimeRole::event && !is_period(a) &&
+         !is_period(b) && name_different_things(a.name, b.name);
+}
+
 void check_both_filtered(Prover& prover, const Feed& feed, const Watch& own) {
   const Miss& miss = *feed.miss;
   const Member* join = feed.join != nullptr ? feed.join : miss.join;
@@ -127,7 +133,7 @@ void check_both_filtered(Prover& prover, const Feed& feed, const Watch& own) {
     return prover.found(prover.breaks.filtered_joins, {Evidence::shown, FilteredJoin::Cause::both_filtered,
                                                        miss.condition, join->site, own.condition});
   }
-  if (links.empty())
+  if (links.empty() || date_different_events(*ours, *theirs))
     return prover.doubt(miss.condition->site, "nothing shows that the windows of these joined inputs agree");
   prover.assume(same_window(links));
   check_clocks(prover, feed);

@@ -108,6 +108,17 @@ bool is_one_of_several_picks(const Watch& watch) {
   });
 }
 
+/// The rows that the table lacks pick others by another value, so stored rows are selected too.
+bool picks_wider_groups(const Prover& prover, const Watch& watch) {
+  const Meaning sought = watch.way->own_values().front()->meaning;
+  const auto is_wider = [&](const Way& way) {
+    return way.kind == Way::Kind::picks && std::ranges::count(way.own_values(), sought, &Value::meaning) == 0;
+  };
+  return watch.is_picked && std::ranges::any_of(prover.flow.limits, [&](const Limit& limit) {
+           return std::ranges::any_of(limit.ways(), is_wider);
+         });
+}
+
 /// The `lag` by which a feed keeps a value that comes back, if the lookup takes it for one that is stored.
 const Value* test_of_returning_value(const Prover& prover, const Way& way, const Feed& feed) {
   const Fold* fold = way.kind == Way::Kind::unseen ? version_test_of(feed) : nullptr;
@@ -163,6 +174,9 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
     prover.argue(fmt::format("a row of `{}` gives only its {}, and is selected when the table lacks that",
                              label, values));
     prover.assume_that(fmt::format("no {} ever leaves `{}`", values, label));
+  } else if (picks_wider_groups(prover, watch) && assumptions_about(feed).rows_change) {
+    prover.doubt(watch.condition->site,
+                 "nothing shows that each change comes with a new row that picks its group");
   } else if (is_read_in_other_arm(prover, feed) || is_one_of_several_picks(watch)) {
     prover.doubt(watch.condition->site,
                  "nothing shows that the other arm of the union selects every changed row");

@@ -258,6 +258,11 @@ bool is_crossed_with_filtered_rows(const Feed& feed) {
   return feed.tie == Feed::Tie::rows && feed.folds.empty() && join != nullptr && links_of(*join).empty();
 }
 
+bool is_known_to_stand_still(const ModelFacts& model, const Feed& feed) {
+  const bool is_seed = feed.scan->node && model.graph->node(*feed.scan->node).kind == NodeKind::seed;
+  return is_seed || is_denied(assumptions_about(feed).rows_change);
+}
+
 /// Nothing shows that the input's changes do harm.
 void doubt_or_assume(Prover& prover, const Feed& feed, const UnwatchedInput& fault) {
   const InputAssumptions& input = assumptions_about(feed);
@@ -277,6 +282,9 @@ void doubt_or_assume(Prover& prover, const Feed& feed, const UnwatchedInput& fau
     return prover.doubt(
         feed.site,
         fmt::format("`{}` gets rows by itself, and one may change a row that the filter has passed", label));
+  if (fault.gives != Gives::attributes && !is_known_to_stand_still(prover.model, feed))
+    return prover.doubt(feed.site,
+                        fmt::format("a new row of `{}` may change a row that the filter has passed", label));
   assume_it_stands_still(prover, feed);
 }
 
@@ -303,8 +311,7 @@ void check_unwatched(Prover& prover, const Feed& feed) {
     return prover.doubt(fault.filter->site, std::move(cover));
   fault.evidence = prover.unless_set_by_hook(shown_if(moves), fault.column);
   if (fault.evidence == Evidence::none) doubt_or_assume(prover, feed, fault);
-  const bool is_seed = feed.scan->node && model.graph->node(*feed.scan->node).kind == NodeKind::seed;
-  const bool is_worth_advice = fault.column != nullptr && !is_seed && !is_denied(input.rows_change);
+  const bool is_worth_advice = fault.column != nullptr && !is_known_to_stand_still(model, feed);
   if (is_worth_advice || fault.evidence != Evidence::none)
     prover.found(prover.breaks.unwatched_inputs, fault);
 }

@@ -52,14 +52,6 @@ std::optional<SortKey> inner_order(const Value& call, bool is_indexed) {
              : std::nullopt;
 }
 
-/// Each arm of a union may give its own constant.
-bool differs_by_arm(const Value& value) {
-  const Value& column = within_model(value);
-  return column.kind == Value::Kind::alternatives && std::ranges::any_of(column.args, [&](const Value* arm) {
-           return arm->reads.is_constant() && arm->meaning != column.args.front()->meaning;
-         });
-}
-
 Rise rises_if(std::string claim) {
   return {Rise::Kind::rises, Evidence::none, {{true, Basis::none, std::move(claim)}}};
 }

@@ -34,7 +34,8 @@ class SideCheck {
     for (const Limit& limit : prover_.flow.limits) {
       if (follows_from(limit, *window)) return;
     }
-    if (unshown_) return looks_up_earlier_thing() ? doubt() : prover_.assume(same_window(side_.links));
+    if (unshown_)
+      return worst_ || looks_up_earlier_thing() ? doubt() : prover_.assume(same_window(side_.links));
     if (!worst_) return doubt();
     prover_.found(prover_.breaks.filtered_joins, *worst_);
   }
