@@ -56,6 +56,21 @@ bool dates_own_rows(const Graph& graph, const Origin& origin, Role role) {
          std::ranges::any_of(origin.path, is_its_event);
 }
 
+const Window* window_on(const Origin& time, const Table& run) {
+  const auto is_same_time = [&](const Origin& origin) {
+    return origin.value->meaning == time.value->meaning;
+  };
+  for (const Filter& filter : filters_of(run)) {
+    const Condition& condition = *filter.condition;
+    const std::vector<Window>& windows = windows_of(condition);
+    if (filter.is_optional || !condition.is_incremental_only || windows.size() != 1 ||
+        has_other_way(condition))
+      continue;
+    if (std::ranges::any_of(origins_of(*windows.front().input), is_same_time)) return &windows.front();
+  }
+  return nullptr;
+}
+
 std::optional<ArrivalTime> better_time(const Origin& origin, bool rows_change) {
   std::optional<ArrivalTime> load = arrival_time_beside(origin, TimeRole::load);
   std::optional<ArrivalTime> change = arrival_time_beside(origin, TimeRole::change);

@@ -20,6 +20,9 @@ bool skips_rest_of_period(const Window& window);
 /// Whether a time says when each row's own thing happened, unlike the date of a report or of a delivery.
 bool dates_own_rows(const Graph& graph, const Origin& origin, Role role);
 
+/// The window by which an incremental run picks its rows, if that is on `time`; null otherwise.
+const Window* window_on(const Origin& time, const Table& run);
+
 /// The load time beside a time, unless rows change and only their change time is at hand.
 std::optional<ArrivalTime> better_time(const Origin& origin, bool rows_change);
 

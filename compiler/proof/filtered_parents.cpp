@@ -5,25 +5,10 @@
 #include <algorithm>
 
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/facts/margins.h"
 
 namespace tidemark {
 namespace {
-
-/// The window by which an incremental run picks its rows, if that is on `time`; null otherwise.
-const Window* window_on(const Origin& time, const Table& run) {
-  const auto is_same_time = [&](const Origin& origin) {
-    return origin.value->meaning == time.value->meaning;
-  };
-  for (const Filter& filter : filters_of(run)) {
-    const Condition& condition = *filter.condition;
-    const std::vector<Window>& windows = windows_of(condition);
-    if (filter.is_optional || !condition.is_incremental_only || windows.size() != 1 ||
-        has_other_way(condition))
-      continue;
-    if (std::ranges::any_of(origins_of(*windows.front().input), is_same_time)) return &windows.front();
-  }
-  return nullptr;
-}
 
 bool passes_all_rows_of(const Window& ours, const Window& theirs) {
   const bool runs_by_itself = theirs.bound.anchor == Anchor::stored || theirs.bound.anchor == Anchor::clock;

@@ -6,6 +6,7 @@
 #include "compiler/assumptions/declarations.h"
 #include "compiler/assumptions/input.h"
 #include "compiler/bind/predicates.h"
+#include "compiler/facts/margins.h"
 #include "compiler/source/text.h"
 #include "verify/inputs/passes.h"
 
@@ -146,26 +147,12 @@ bool moves_by_itself(const Window& window) {
          (bound.anchor == Anchor::stored || follows_clock);
 }
 
-/// The one window by which an incremental run picks all its rows, if that is on `time`; null otherwise.
-const Window* window_upstream(const Origin& time, const Table& run) {
-  for (const Filter& filter : filters_of(run)) {
-    const Condition& condition = *filter.condition;
-    const std::vector<Window>& windows = windows_of(condition);
-    if (filter.is_optional || !condition.is_incremental_only || windows.size() != 1 ||
-        has_other_way(condition))
-      continue;
-    const std::vector<Origin> origins = origins_of(*windows.front().input);
-    if (origins.size() == 1 && origins.front().value->meaning == time.value->meaning) return &windows.front();
-  }
-  return nullptr;
-}
-
 std::optional<Gate> gate_on(const Origin& time, const Column& column, const ModelFacts& model) {
   for (const Value* step : time.path) {
     if (step->kind != Value::Kind::input || step->table->is_this || !step->table->node) continue;
     const Table* run = model.next_run_of(*step->table->node);
-    const Window* window = run != nullptr ? window_upstream(time, *run) : nullptr;
-    if (window == nullptr || !moves_by_itself(*window)) continue;
+    const Window* window = run != nullptr ? window_on(time, *run) : nullptr;
+    if (window == nullptr || !moves_by_itself(*window) || origins_of(*window->input).size() != 1) continue;
     const TimeUnit grain = tidemark::grain_of(*window->input).value_or(TimeUnit::none);
     // Where the column is cut after the window, a later row of the same period passes.
     return Gate{step->table->label, window, std::max(grain, column.grain),

@@ -93,10 +93,11 @@ bool may_read_own_stamp(const ModelFacts& model, const Sides& sides) {
 }
 
 /// An arrival time is held against a column of which nothing is known. Or rows are edited, as bookings are,
-/// perhaps long before their event.
+/// perhaps long before their event. Or the stored time is that of the load, which follows the event.
 bool may_lie_ahead(const Sides& sides) {
   const Role input = role_of(sides.input);
   const TimeRole stored = role_of(sides.stored).role;
+  if (input.is_business_time()) return stored == TimeRole::load && !is_run_time(sides.stored);
   return input.tracks_arrival() && input.is_sure &&
          (stored == TimeRole::unknown || (stored == TimeRole::event && input.role == TimeRole::change));
 }

@@ -47,6 +47,11 @@ constexpr std::string_view tuning_words[] = {"timeout",
                                              "max_bytes",
                                              "block_size",
                                              "join_algorithm",
+                                             "seqscan",
+                                             "indexscan",
+                                             "nestloop",
+                                             "hashjoin",
+                                             "mergejoin",
                                              "allow_experimental"};
 
 bool starts_with_any(Words words, std::span<const std::string_view> patterns) {

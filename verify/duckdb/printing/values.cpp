@@ -40,12 +40,22 @@ bool is_provided_by_engine(std::string_view column) {
          column == "column1";  // The first of a `values` list.
 }
 
+/// PostgreSQL takes the alias of a table for its whole row.
+bool names_whole_row(const Expr& value, const sql::Tree& tree) {
+  return value.kind == ExprKind::column && value.qualifiers.empty() &&
+         std::ranges::any_of(tree.from_items, [&](const sql::FromItem& item) {
+           return item.kind == sql::FromItem::Kind::table && item.alias == value.name &&
+                  item.path.back() != value.name;
+         });
+}
+
 /// DuckDB treats the nulls in a row otherwise, which shows in `(a, b) is null` and `not (a, b) in (…)`.
-bool tests_row(const Expr& expr) {
+bool tests_row(const Expr& expr, const sql::Tree& tree) {
   const bool is_negated_in = expr.kind == ExprKind::negation && expr.args.front()->kind == ExprKind::in_query;
   if (!is_negated_in && expr.kind != ExprKind::test && expr.kind != ExprKind::is_null) return false;
   const Expr& test = is_negated_in ? *expr.args.front() : expr;
-  return as_written(*test.args.front()).kind == ExprKind::row;
+  return as_written(*test.args.front()).kind == ExprKind::row ||
+         (!is_negated_in && names_whole_row(*test.args.front(), tree));
 }
 
 /// DuckDB reads no offset after the minutes, as in `2026-01-02 03:04+00`.
@@ -84,7 +94,7 @@ DuckDbPrinter::DuckDbPrinter(const sql::Tree& tree, SourceDialect& source)
 std::string DuckDbPrinter::unread(std::string_view text) { doubt(fmt::format("`{}`", excerpt(text))); }
 
 std::string DuckDbPrinter::written_value(const Expr& expr) {
-  if (tests_row(expr)) doubt("a comparison of rows");
+  if (tests_row(expr, tree())) doubt("a comparison of rows");
   if (expr.kind == ExprKind::variable) return aliased_value(*expr.args.front());
   plan_conversions(expr);
   const bool is_escape = expr.kind == ExprKind::suffix && expr.name == "escape";
