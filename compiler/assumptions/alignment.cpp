@@ -229,6 +229,10 @@ std::optional<Assumptions> determined_by(const Table& table, const std::vector<G
 
 Alignment alignment_of(const Window& window, const Table& table, const std::vector<Group>& groups) {
   std::optional<Assumptions> assumed = determined_by(table, groups, {window.input});
+  // `max(t) over (partition by customer)` is the same in all the rows of a customer.
+  if (const Value& call = within_model(*window.input);
+      !assumed && call.is_window() && call.order.empty() && !call.expr->window->frame)
+    assumed = determined_by(table, groups, call.partition);
   if (!assumed) assumed = written_together(*window.input, table, groups);
   return assumed ? whole_if(std::move(*assumed)) : alignment_by_time(window, groups);
 }

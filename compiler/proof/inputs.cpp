@@ -161,6 +161,10 @@ bool has_several_rows_for(const Table& table, const Table& within, const Values&
   return has_known_grain(table) && !Dependencies(within, values, &name_guesser()).identify_row(table);
 }
 
+bool is_latest_time(const Value& call) {
+  return function_of(call).combines == Function::Combines::greatest && is_time(type_of(call).type);
+}
+
 bool picks_a_label(const Value& aggregate) {
   if (!function_of(aggregate).picks_a_row() || aggregate.args.empty()) return false;
   const ValueType type = type_of(*aggregate.args.front()).type;

@@ -59,6 +59,8 @@ bool has_known_grain(const Table& table);
 /// Whether a test, a declaration or the SQL shows that a table can have several rows for some values.
 bool has_several_rows_for(const Table& table, const Table& within, const Values& values);
 
+/// `max` of a time, and the like.
+bool is_latest_time(const Value& call);
 /// Whether an aggregate such as `max` picks one value of what is neither a number nor a time.
 bool picks_a_label(const Value& aggregate);
 

@@ -82,6 +82,18 @@ void assume_table_keeps_up(Prover& prover, const Bound& bound) {
   }
 }
 
+/// A series of dates that ends after today.
+bool runs_ahead_of_clock(const Value& time) {
+  const Value& element = within_model(time);
+  bool does = false;
+  walk(element.kind == Value::Kind::element ? element.args : Values(), [&](const Value& part) {
+    does |= part.is(ExprKind::date_add) && part.reads.clock && !part.reads.row &&
+            bound_of(part).shift == Shift::forward;
+    return Next::enter;
+  });
+  return does;
+}
+
 void check_open_end(Prover& prover, const Window& window, const Value& end) {
   if (!may_drop_open_end(prover.model, end))
     return report(prover, Evidence::shown, Cause::open_end, window.limit->site, end);
@@ -94,6 +106,8 @@ void check_watermark(Prover& prover, const Window& window) {
     report(prover, Evidence::shown, Cause::future_fallback, fallback->site, *window.input);
   if (const Value* end = open_end_in(*bound.source)) check_open_end(prover, window, *end);
   assume_table_keeps_up(prover, bound);
+  if (runs_ahead_of_clock(*window.input))
+    prover.doubt(window.test->site, "the dates reach into the future, and so does their watermark");
   if (bound.shift == Shift::unknown)
     prover.assume_that(fmt::format("`{}` is never later than the table's newest `{}`",
                                    window.limit->site.excerpt(), bound.source->name));

@@ -328,6 +328,17 @@ class Meeting {
   Miss miss_;
 };
 
+/// A window function of the feed whose partition is wider than the values that a join picks; null if none is.
+const Value* call_across_picks(const Feed& feed, const Table& select, const std::vector<Equality>& compared) {
+  Values picked;
+  for (const Equality& pair : compared) picked.push_back(pair.first);
+  for (const Fold* fold : feed.folds) {
+    if (fold->kind == Fold::Kind::window && !determined_by(select, as_groups(fold->groups), picked))
+      return fold->calls.front();
+  }
+  return nullptr;
+}
+
 /// Whether the rows that pass some limits are all that a join needs of that member, for the values that they
 /// have. Of a member that only picks those values, one row is enough.
 bool gives_all_matches(const Member& member, const std::vector<Limit>& limits, const Flows& flows) {
@@ -354,6 +365,10 @@ void meet_member(Feed& feed, const Entry& entry, const Member& limited, const st
   }
   const Feed* picker = picking_feed(feed, beneath, compared);
   if (picker != nullptr && gives_all_matches(limited, limits, flows)) {
+    // A feed with a filter of its own has been judged by that.
+    const Value* call = feed.is_limited() ? nullptr : call_across_picks(feed, *limited.owner, compared);
+    if (call != nullptr)
+      feed.miss = {.why = Miss::Why::other_rows, .condition = limits.front().condition, .call = call};
     return add_watches(feed, picked(*picker));
   }
   for (const Limit& limit : limits) Meeting(feed, entry, limit, flows).run(&limited);

@@ -109,6 +109,16 @@ bool selects_only_changes(const Flow& flow) {
                              [&](const Limit& limit) { return std::ranges::all_of(limit.ways(), looks_up); });
 }
 
+/// A table of readings that is keyed by their time, such as `fetched_at`, and selects each of them once.
+bool is_keyed_by_strict_filter(const ModelFacts& model) {
+  return std::ranges::any_of(model.slices, [&](const Slice& slice) {
+    const Value& time = *slice.window->input;
+    return overlap_of(*slice.window) == Overlap::none && !underlying(time).reads.clock &&
+           role_of(time).role == TimeRole::load && !role_of(time).is_sure &&
+           std::ranges::count(model.key_values(), time.meaning, &Value::meaning) > 0;
+  });
+}
+
 /// A table of readings has a row for each time that it was polled. One whose rows change has not.
 bool may_be_delivered_again(const Value& load_time) {
   const InputAssumptions& input = assumptions_about(*load_time.table);
@@ -144,7 +154,8 @@ void check_key_is_stable(Prover& prover) {
     if (found->part == Part::load_time && !may_be_delivered_again(*found->value))
       return prover.doubt(part.configured.span,
                           "each delivery of a row is kept as a row of its own, which may be meant");
-    if (found->part == Part::row_number || (!selects_only_changes(prover.flow) && prover.may_select_again()))
+    if (found->part == Part::row_number || (!selects_only_changes(prover.flow) &&
+                                            !is_keyed_by_strict_filter(model) && prover.may_select_again()))
       return prover.found(prover.breaks.volatile_keys, *found);
     prover.assume_that(
         fmt::format("`{}` is meant to be made once, when its row is first loaded", part.configured.text));

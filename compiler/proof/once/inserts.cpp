@@ -110,14 +110,6 @@ Leak leak_through(const ModelFacts& model, const Feed& feed, const Watch& watch)
   return worst;
 }
 
-/// Whether a time is read from a fold's result, and a later row of the group gives it another.
-bool is_displaced(const Fold& fold, const Value& time) {
-  if (within_model(time).is_aggregate()) return !fold.keeps_first_row();
-  const bool keeps_latest =
-      fold.kind == Fold::Kind::best_row && !fold.order.empty() && fold.order.front().descending;
-  return keeps_latest && fold.lies_beneath(time);
-}
-
 /// A watermark that is read from only some stored rows may be older than the others.
 void check_partial_watermark(Prover& prover, const Window& window) {
   const Value* read = window.bound.anchor == Anchor::stored ? window.bound.read : nullptr;

@@ -58,7 +58,11 @@ bool has_finer_rows(const ModelFacts& model, const Values& key, const std::optio
   }
   const Table* input =
       key.size() == 1 && within_model(*key[0]).kind == Value::Kind::input ? input_of(*key[0]) : nullptr;
-  return input != nullptr && deduplication_in(output) == nullptr && has_several_rows_for(*input, output, key);
+  if (input == nullptr) return false;
+  // It keeps one row for each of something else.
+  const Table* deduplicated = deduplication_in(output);
+  return deduplicated != nullptr ? deduplication_of(*deduplicated) != nullptr
+                                 : has_several_rows_for(*input, output, key);
 }
 
 /// A parent is merged by a key that has a date, and the model copies its rows under a key that has none.
@@ -81,8 +85,8 @@ bool leaves_out_mark_of_arm(const ModelFacts& model, const Values& key) {
   if (key.size() != 1 || ids.kind != Value::Kind::alternatives) return false;
   const auto is_own_id = [](const Value* arm) {
     const Value& id = underlying(*arm);
-    return id.kind == Value::Kind::input &&
-           (has_trait(id, Trait::is_key) || contains(keys_of(*id.table), Values{&id}));
+    return id.kind == Value::Kind::input && (has_trait(id, Trait::is_key) || has_trait(*arm, Trait::rises) ||
+                                             contains(keys_of(*id.table), Values{&id}));
   };
   const auto is_mark = [&](const Heading& heading) { return differs_by_arm(*model.output->column(heading)); };
   return std::ranges::all_of(ids.args, is_own_id) && std::ranges::any_of(model.output->headings, is_mark);
@@ -102,14 +106,16 @@ void check_repeats(Prover& prover, const Values& key) {
   const bool merges = model.write.effect == WriteEffect::merges;
   if (const Value* ranking = merges ? lone_deduplication(*model.rebuild, *model.next_run, model) : nullptr)
     return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
-  if (!merges && (is_group_key(model) || selects_whole_keys(prover, key)))
+  if (!merges && !leaves_out_mark_of_arm(model, key) &&
+      (is_group_key(model) || selects_whole_keys(prover, key)))
     return prover.argue(fmt::format("the write deletes all rows of each {} first", key_text(model)));
   const std::optional<FinerGrain> finer = finer_grain(model, key);
   if (merges && finer)
     prover.found(prover.breaks.repeated_keys,
                  {shown_if(!finer->is_doubtful && !model.has_unique_test_on_key()), finer});
   prover.argue(fmt::format("each row replaces the stored one with the same {}", key_text(model)));
-  if (Dependencies(*model.output, key).identify_row(*model.output)) return;
+  if (!leaves_out_mark_of_arm(model, key) && Dependencies(*model.output, key).identify_row(*model.output))
+    return;
   if (!model.has_unique_test_on_key() &&
       (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key) ||
        leaves_out_mark_of_arm(model, key)))

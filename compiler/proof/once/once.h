@@ -8,6 +8,9 @@ namespace tidemark {
 void check_updates(Prover& prover, const Feed& feed, const Window& window);
 /// A row that a change moves to another partition is stored twice too.
 void check_rows_stay_in_partition(Prover& prover);
+/// Whether a time is read from a fold's result, and a later row of the group gives it another.
+bool is_displaced(const Fold& fold, const Value& time);
+
 /// Whether a way holds each of a feed's versions against the latest stored one alone.
 bool passes_older_versions(const Way& way, const Feed& feed);
 /// A lookup by `=` finds no stored copy of a row that has a null.

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "compiler/assumptions/time_roles.h"
+#include "compiler/assumptions/traits.h"
 #include "compiler/functions/units.h"
 #include "compiler/proof/inputs.h"
+#include "compiler/proof/once/once.h"
 #include "compiler/proof/prover.h"
 #include "compiler/proof/words.h"
+#include "compiler/source/text.h"
 
 namespace tidemark {
 namespace {
@@ -47,12 +50,32 @@ class PredicateCheck {
     if (std::any_of(key.begin(), key.end(),
                     [&](const Value* part) { return part->meaning == column_.meaning; }))
       return false;
+    if (follows_latest_row()) return true;
     const Role role = role_of(column_);
     const Table* input = input_of(column_);
     const Assumption changes = input != nullptr ? assumptions_about(*input).rows_change : Assumption();
     return role.is_sure &&
            (role.role == TimeRole::change ? !is_denied(changes)
                                           : role.role == TimeRole::load && is_affirmed(changes));
+  }
+
+  /// The column is the latest time of a group that lasts, such as the transfers of one token.
+  bool follows_latest_row() const {
+    return std::ranges::any_of(prover_.flow.cuts, [&](const Cut& cut) {
+      const Fold& fold = *cut.fold;
+      const bool lasts = cut.alignment.kind == Alignment::Kind::cuts &&
+                         cut.alignment.period == TimeUnit::none && !fold.is_settled();
+      const bool gives_it = within_model(column_).is_aggregate()
+                                ? contains(fold.calls, &within_model(column_))
+                                : !fold.order.empty() && orders_events(*fold.order.front().value);
+      return lasts && gives_it && is_displaced(fold, column_) &&
+             determined_by(*model_.output, as_groups(fold.groups), model_.key_values());
+    });
+  }
+
+  /// An order by the load time is most often there to drop copies.
+  static bool orders_events(const Value& order) {
+    return role_of(order).is_business_time() || has_trait(order, Trait::rises);
   }
 
   /// A row is selected only if it passes all limits, so the best one counts. False once it has reported.

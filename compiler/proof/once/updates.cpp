@@ -71,6 +71,13 @@ std::optional<AppendedUpdate> keyed_input(const ModelFacts& model, const Window&
 
 }  // namespace
 
+bool is_displaced(const Fold& fold, const Value& time) {
+  if (within_model(time).is_aggregate()) return !fold.keeps_first_row();
+  const bool keeps_latest =
+      fold.kind == Fold::Kind::best_row && !fold.order.empty() && fold.order.front().descending;
+  return keeps_latest && fold.lies_beneath(time);
+}
+
 void check_updates(Prover& prover, const Feed& feed, const Window& window) {
   const ModelFacts& model = prover.model;
   const Assumption& changes = assumptions_about(feed).rows_change;

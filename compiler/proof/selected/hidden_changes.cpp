@@ -138,6 +138,9 @@ void check_hidden_changes(Prover& prover, const Feed& feed, const Watch& watch) 
                                               proviso->site.excerpt()));
   }
   if (watch.by != Watch::By::clock || watch.way->test == nullptr) return;
+  if (watch.column->kind != Value::Kind::input && feed.join != nullptr)
+    prover.assume_that(fmt::format("`{}`, whose input is not known, moves when a row of `{}` changes",
+                                   watch.column->name, label_of(*feed.scan)));
   check_expression(prover, watch);
   check_null_time(prover, watch);
   check_parent(prover, feed, *watch.column);

@@ -97,10 +97,14 @@ bool is_behind_unread_table(Prover& prover, const Condition& filter) {
          });
 }
 
-/// `picked_up_at` and `returned_at` can lie any distance apart.
-bool date_different_events(const Value& a, const Value& b) {
-  return role_of(a).role == TimeRole::event && role_of(b).role == TimeRole::event && !is_period(a) &&
-         !is_period(b) && name_different_things(a.name, b.name);
+/// The lines of an order come with it. A pool and its swaps, or a rental's two ends, can lie any time apart.
+bool joins_lines_to_header(const std::vector<Link>& links) {
+  const auto is_of_header = [](const Value* id) {
+    const Table* lines = input_of(*id);
+    return lines != nullptr && names_parent_of(id->name, lines->label);
+  };
+  return std::ranges::any_of(
+      links, [&](const Link& link) { return is_of_header(link.own) || is_of_header(link.other); });
 }
 
 void check_both_filtered(Prover& prover, const Feed& feed, const Watch& own) {
@@ -133,7 +137,7 @@ void check_both_filtered(Prover& prover, const Feed& feed, const Watch& own) {
     return prover.found(prover.breaks.filtered_joins, {Evidence::shown, FilteredJoin::Cause::both_filtered,
                                                        miss.condition, join->site, own.condition});
   }
-  if (links.empty() || date_different_events(*ours, *theirs))
+  if (!joins_lines_to_header(links))
     return prover.doubt(miss.condition->site, "nothing shows that the windows of these joined inputs agree");
   prover.assume(same_window(links));
   check_clocks(prover, feed);

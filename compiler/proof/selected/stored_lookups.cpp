@@ -6,6 +6,7 @@
 
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/proof/inputs.h"
+#include "compiler/proof/removals.h"
 #include "compiler/proof/selected/selected.h"
 #include "compiler/proof/version_tests.h"
 #include "compiler/proof/words.h"
@@ -61,6 +62,20 @@ bool is_digest_of_stored(const Prover& prover, const Value& value, const Feed& f
          std::ranges::all_of(prover.used.all(), is_covered);
 }
 
+/// A stored column that is not among the several of which the model compares a hash; null if there is none.
+const Value* left_out_of_digest(const Prover& prover, const Way& way, const Feed& feed) {
+  const auto is_hash = [](const Value* value) { return input_columns_of(*value).size() > 1; };
+  if (way.kind != Way::Kind::unseen || std::ranges::none_of(way.own_values(), is_hash) ||
+      tells_versions_apart(way, feed))
+    return nullptr;
+  const auto found = std::ranges::find_if(prover.used.all(), [&](const Value* column) {
+    return column->kind == Value::Kind::input && column->table == feed.scan &&
+           prover.used.column_of(*column) != nullptr && column->target == nullptr &&
+           !is_time(type_of(*column).type) && !is_computed_from(way.own_values(), *column);
+  });
+  return found != prover.used.all().end() ? *found : nullptr;
+}
+
 /// The comparison covers more than the key, so it is there to notice changes.
 bool compares_values(const Prover& prover, const Way& way, const Feed& feed) {
   const auto is_digest = [&](const Value* value) {
@@ -87,16 +102,44 @@ bool looks_up_groups(const Way& way, const Feed& feed) {
          });
 }
 
-/// The model stores nothing of a feed but the values that it looks up, so a changed row is a new one.
-bool stores_only_compared(const Prover& prover, const Way& way, const Feed& feed) {
-  Values compared;
-  for (const Value* value : way.own_values()) {
-    if (within_model(*value).kind == Value::Kind::input) compared.push_back(&within_model(*value));
-  }
-  return !prover.model.output->is_open && std::ranges::all_of(prover.used.all(), [&](const Value* value) {
-    const bool is_of_feed = value->kind == Value::Kind::input && value->table == feed.scan;
-    return is_of_feed ? contains(compared, value) : !value->is_aggregate() && !value->is_window();
+/// Whether a column is one of those that a lookup compares or hashes, or is made of them alone.
+bool is_compared(const Value& column, const Way& way) {
+  const Values parts = input_columns_of(underlying(column));
+  return std::ranges::all_of(parts, [&](const Value* part) {
+    const bool is_hashed = std::ranges::any_of(way.own_values(), [&](const Value* value) {
+      return !is_time(type_of(*value).type) && is_computed_from({value}, *part);
+    });
+    return is_hashed || std::ranges::count(way.own_values(), part->meaning, &Value::meaning) > 0;
   });
+}
+
+/// The model stores nothing of a feed but the values that it looks up and the time of their load, so a
+/// changed row is a new one.
+bool stores_only_compared(const Prover& prover, const Way& way, const Feed& feed) {
+  return !prover.model.output->is_open && std::ranges::all_of(prover.used.all(), [&](const Value* value) {
+    if (value->kind != Value::Kind::input || value->table != feed.scan)
+      return !value->is_aggregate() && !value->is_window();
+    return role_of(*value).role == TimeRole::load || is_compared(*value, way);
+  });
+}
+
+/// Another arm of a union takes the feed's rows that the table has already.
+bool has_arm_for_known_keys(const Prover& prover, const Feed& feed) {
+  return std::ranges::any_of(prover.flow.feeds, [&](const Feed& other) {
+    const Value* test = other.miss ? other.miss->condition->test : nullptr;
+    return other.scan == feed.scan && test != nullptr && test->reads.stored && is_search(*test);
+  });
+}
+
+/// A stored window function by which a new row changes older ones; null if there is none.
+const Value* call_that_looks_ahead(const Prover& prover, const Feed& feed) {
+  for (const Fold* fold : feed.folds) {
+    if (fold->kind != Fold::Kind::window || fold->order.empty() || fold->only_looks_back() ||
+        fold->is_settled())
+      continue;
+    if (prover.used.column_of(*fold->calls.front()) != nullptr) return fold->calls.front();
+  }
+  return nullptr;
 }
 
 /// The lookup is one of several arms that pick the groups to rebuild, and another finds changes by a clock.
@@ -154,6 +197,9 @@ void check_new_rows_of_known_keys(Prover& prover, const Feed& feed, const Watch&
 void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
   const std::string label = label_of(*feed.scan);
   const std::string values = list_text(watch.way->own_values());
+  if (const Value* call = watch.is_picked ? nullptr : call_that_looks_ahead(prover, feed);
+      call != nullptr && !prover.keeps_history())
+    prover.doubt(call->site, "a new row can change this for rows that the table has already");
   if (watch.way->compared.empty()) {
     prover.doubt(watch.condition->site, "which values the filter looks up in the table could not be told");
   } else if (const Value* lag = test_of_returning_value(prover, *watch.way, feed)) {
@@ -164,6 +210,13 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
     prover.argue(
         fmt::format("a row of `{}` is selected when the table has no copy with the same {}", label, values));
     prover.assume_that(fmt::format("every change to a row of `{}` shows in {}", label, values));
+    if (watch.way->kind == Way::Kind::unseen && !tells_versions_apart(*watch.way, feed))
+      prover.assume_that(
+          fmt::format("no new row of `{}` adds anything to a {} that the table has", label, values));
+    if (const Value* column = left_out_of_digest(prover, *watch.way, feed))
+      prover.doubt(
+          watch.condition->site,
+          fmt::format("`{}` is stored, but the hash that shows a change leaves it out", column->name));
     if (prover.model.only_inserts() && !is_denied(assumptions_about(feed).rows_change))
       prover.assume_that(
           fmt::format("the table is meant to keep the old version of a row of `{}` that changes", label));
@@ -173,11 +226,16 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
   } else if (stores_only_compared(prover, *watch.way, feed)) {
     prover.argue(fmt::format("a row of `{}` gives only its {}, and is selected when the table lacks that",
                              label, values));
-    prover.assume_that(fmt::format("no {} ever leaves `{}`", values, label));
+    prover.assume_that(
+        fmt::format("no {} ever leaves `{}`, or counts as new when it is loaded again", values, label));
+  } else if (has_hook_that_reads(prover.model, *feed.scan)) {
+    prover.doubt(watch.condition->site,
+                 "nothing shows that the hook deletes every stored row that must be selected again");
   } else if (picks_wider_groups(prover, watch) && assumptions_about(feed).rows_change) {
     prover.doubt(watch.condition->site,
                  "nothing shows that each change comes with a new row that picks its group");
-  } else if (is_read_in_other_arm(prover, feed) || is_one_of_several_picks(watch)) {
+  } else if (is_read_in_other_arm(prover, feed) || has_arm_for_known_keys(prover, feed) ||
+             is_one_of_several_picks(watch)) {
     prover.doubt(watch.condition->site,
                  "nothing shows that the other arm of the union selects every changed row");
   } else {

@@ -43,10 +43,6 @@ bool gives_key(const ModelFacts& model, const Feed& feed, const Values& tying) {
   return !key.empty() && std::all_of(key.begin(), key.end(), is_own);
 }
 
-bool is_latest_time(const Value& call) {
-  return function_of(call).combines == Function::Combines::greatest && is_time(type_of(call).type);
-}
-
 /// Whether each new row of the feed changes an aggregate.
 bool is_summed(const Feed& feed) {
   return std::any_of(feed.folds.begin(), feed.folds.end(), [&](const Fold* fold) {
@@ -278,11 +274,12 @@ void doubt_or_assume(Prover& prover, const Feed& feed, const UnwatchedInput& fau
     return prover.doubt(
         feed.site,
         fmt::format("a new row of `{}` may be the first match of a row that the filter has passed", label));
-  if (has_own_arrivals(input) && !is_denied(input.rows_change) && picks_among_children(prover.model, feed))
+  if (!input.clocks.empty() && !is_denied(input.rows_change) && picks_among_children(prover.model, feed))
     return prover.doubt(
         feed.site,
         fmt::format("`{}` gets rows by itself, and one may change a row that the filter has passed", label));
-  if (fault.gives != Gives::attributes && !is_known_to_stand_still(prover.model, feed))
+  const bool is_counted = feed.tie == Feed::Tie::optional && !input.clocks.empty() && is_summed(feed);
+  if ((fault.gives != Gives::attributes || is_counted) && !is_known_to_stand_still(prover.model, feed))
     return prover.doubt(feed.site,
                         fmt::format("a new row of `{}` may change a row that the filter has passed", label));
   assume_it_stands_still(prover, feed);

@@ -46,6 +46,10 @@ const Value* growing_aggregate(Prover& prover, const Feed& feed) {
         continue;
       }
       if (!prover.is_same_in_group(*call, *fold)) return call;
+      // Whoever takes the latest time expects more rows than the name of an id suggests.
+      if (is_latest_time(*call) &&
+          std::ranges::count(same_in_group(*call, *fold).value(), Basis::name, &Assumption::basis) > 0)
+        prover.doubt(call->site, "a later row of a group that is stored would change this");
     }
   }
   return nullptr;

@@ -6,6 +6,7 @@
 
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
+#include "compiler/bind/declared.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
 #include "compiler/proof/upstream_rows.h"
@@ -73,6 +74,18 @@ const Value* frozen_watermark(const ModelFacts& model) {
   return nullptr;
 }
 
+/// Whoever lists an input's column for the update expects it to change. A plain copy may keep its first
+/// value on purpose, as may what is made from a time.
+bool is_updated(const ModelFacts& model, const Value& source) {
+  if (is_time(type_of(source).type) || is_part_of_key(model, source) ||
+      is_denied(assumptions_about(*source.table).rows_change))
+    return false;
+  return std::ranges::any_of(model.write.update_columns, [&](const ConfiguredColumn& listed) {
+    const Value* column = model.output->column(plain_name(listed.text));
+    return column != nullptr && column->meaning == source.meaning;
+  });
+}
+
 void check_column(Prover& prover, const Heading& heading) {
   const ModelFacts& model = prover.model;
   const Value& column = *model.output->column(heading);
@@ -91,8 +104,9 @@ void check_column(Prover& prover, const Heading& heading) {
         fmt::format("no later row changes `{}` for a key that is stored", heading.name));
   for (const Value* source : input_columns_of(column)) {
     const ColumnChange change = change_of(*source);
-    if (change.evidence != Evidence::none)
-      return prover.found(prover.breaks.frozen_columns, {change.evidence, heading.name, &column});
+    if (change.evidence != Evidence::none ||
+        (source->meaning != column.meaning && is_updated(model, *source)))
+      return prover.found(prover.breaks.frozen_columns, {Evidence::shown, heading.name, &column});
     if (why_rewritten(*source->table).empty() && !column.may_be_unmatched) {
       prover.assume(change.stays);
     } else {

@@ -195,9 +195,36 @@ class SideCheck {
   bool unshown_ = false;  ///< Nothing shows either way whether it follows from some limit.
 };
 
+/// The one limit beneath a member, if that is a window of incremental runs; null otherwise.
+const Limit* only_window_of(Prover& prover, const Member& member) {
+  const std::vector<Limit>& limits = prover.flows.of(*member.table).limits;
+  const bool is_window =
+      limits.size() == 1 && limits.front().has_only(Way::Kind::window) && !limits.front().is_in_full_query();
+  return is_window ? &limits.front() : nullptr;
+}
+
+/// A full join gives the rows of its wider side, with blanks where the narrower one has been cut off.
+void check_full_join(Prover& prover, const Join& join) {
+  if (join.kind != sql::JoinKind::full || join.left.size() != 1 || join.right.size() != 1) return;
+  const Limit* narrow = only_window_of(prover, *join.left.front());
+  const Limit* wide = only_window_of(prover, *join.right.front());
+  if (narrow == nullptr || wide == nullptr) return;
+  if (reaches_further_back(narrow->window()->bound, wide->window()->bound)) std::swap(narrow, wide);
+  const auto trims = [&](const Limit& later) {
+    return later.condition != narrow->condition && later.condition != wide->condition;
+  };
+  if (reaches_further_back(wide->window()->bound, narrow->window()->bound) &&
+      std::ranges::none_of(prover.flow.limits, trims))
+    prover.found(prover.breaks.filtered_joins,
+                 {Evidence::shown, Cause::narrower_side, narrow->condition, join.site, wide->condition});
+}
+
 }  // namespace
 
 void check_joined_sides(Prover& prover) {
+  for (const Table* table : prover.used.tables()) {
+    for (const Join& join : table->joins) check_full_join(prover, join);
+  }
   for (const SideLimit& side : prover.flow.side_limits) {
     // What is read back from the table may well stand in for the rows that the side lacks.
     if (prover.model.carries_stored_rows()) {

@@ -224,6 +224,18 @@ bool is_label_of_run(const ModelFacts& model, const Value& column) {
   return std::ranges::count(model.key_values(), column.meaning, &Value::meaning) == 0;
 }
 
+/// Whether a value holds a row's time against the clock, as `current_date - due_date` does.
+bool measures_age(const Value& column) {
+  bool does = false;
+  walk({&column}, [&](const Value& part) {
+    const bool relates = part.is(sql::ExprKind::compare) || is_call_with(part, Function::Trait::difference) ||
+                         (part.is(sql::ExprKind::arithmetic) && part.expr->name == "-");
+    does |= relates && part.reads.row && names_clock(part);
+    return part.kind == Value::Kind::input || part.kind == Value::Kind::subquery ? Next::skip : Next::enter;
+  });
+  return does;
+}
+
 /// `(select max(id) from this) + row_number() over ()`. A series that starts at the watermark is a filter.
 void check_value_from_table(Prover& prover, const Heading& heading) {
   const Value& column = *prover.model.output->column(heading);
@@ -251,7 +263,12 @@ void check_columns(Prover& prover, const Table& full) {
           heading.site,
           fmt::format("an incremental run computes `{}` in another way than a full refresh", heading.name));
     }
-    if (column.reads.clock && !prover.flow.limits.empty() && !prover.keeps_history())
+    if (!column.reads.clock || prover.flow.limits.empty() || prover.keeps_history()) continue;
+    if (measures_age(column))
+      prover.doubt(heading.site,
+                   fmt::format("`{}` changes with the clock, also in the rows that a run does not select",
+                               heading.name));
+    else
       prover.assume_that(
           fmt::format("`{}`, which reads the clock, may keep the value of its last run", heading.name));
   }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "compiler/adapter/batch_time.h"
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/time_roles.h"
@@ -56,6 +57,23 @@ bool may_select_whole_units(const Limit& limit, const std::vector<Group>& groups
   });
 }
 
+/// Several arms fill one unit, and a run does not take them from the same bound.
+bool mixes_windows_of_arms(const Prover& prover, const std::vector<Group>& groups) {
+  const auto is_own_to_arm = [](const Group& group) { return differs_by_arm(*group.value); };
+  const auto is_a_period = [](const Group& group) { return is_time(type_of(*group.value).type); };
+  if (std::ranges::any_of(groups, is_own_to_arm) || !std::ranges::all_of(groups, is_a_period)) return false;
+  std::set<Meaning> bounds;
+  for (const Feed& feed : prover.flow.feeds) {
+    if (feed.tie != Feed::Tie::rows || feed.join != nullptr || feed.miss) continue;
+    const Window* window = feed.watches.empty() ? nullptr : feed.watches.back().way->window;
+    if (!feed.watches.empty() && (feed.watches.size() > 1 || feed.watches.back().is_picked ||
+                                  window == nullptr || window->limit == nullptr))
+      return false;
+    bounds.insert(window != nullptr ? window->limit->meaning : 0);
+  }
+  return bounds.size() > 1;
+}
+
 void check_replaced_groups(Prover& prover, const std::vector<Limit>& limits, const std::vector<Group>& groups,
                            Replaced unit, Span setting) {
   const ModelFacts& model = prover.model;
@@ -92,6 +110,10 @@ void check_replaced_groups(Prover& prover, const std::vector<Limit>& limits, con
                           {Evidence::always, unit, setting, limit.condition, window, alignment.period});
     }
   }
+  if (others.empty() && mixes_windows_of_arms(prover, groups))
+    return prover.doubt(setting, fmt::format("the arms of a union start at different times, so a run may "
+                                             "replace a {} with the rows of only one",
+                                             what));
   if (others.empty() && !whole.empty())
     prover.argue(fmt::format("the filter selects all rows of each {} that it touches", what));
 }
@@ -132,6 +154,13 @@ void check_batches(Prover& prover) {
   for (const Limit& limit : prover.flow.limits) {
     const Alignment alignment = alignment_of(limit, *model.output, {{batch.event_time, batch.batch_size}});
     prover.assume(alignment.assumptions);
+    const bool is_by_arrival =
+        limit.condition->event_time != nullptr && role_of(*limit.condition->event_time).tracks_arrival();
+    if (alignment.kind == Alignment::Kind::cuts && is_by_arrival &&
+        model.write.effect == WriteEffect::replaces_partitions)
+      return prover.found(prover.breaks.partial_overwrites,
+                          {Evidence::always, Replaced::partition, model.span_of("event_time"),
+                           limit.condition, limit.window()});
     if (alignment.kind != Alignment::Kind::whole)
       prover.doubt(model.span_of("event_time"),
                    "nothing shows that an input's batch holds all rows of the model's batch");
@@ -219,7 +248,9 @@ void check_units_are_whole(Prover& prover) {
   if (replaces_all_rows(model))
     return check_table(prover, Replaced::table, model.span_of("incremental_strategy"));
   switch (model.write.effect) {
-    case WriteEffect::replaces_partitions: return check_partitions(prover);
+    case WriteEffect::replaces_partitions:
+      if (model.batch) check_batches(prover);
+      return check_partitions(prover);
     case WriteEffect::replaces_window: return check_replaced_window(prover);
     case WriteEffect::replaces_groups:
       if (!is_group_key(model)) return;
