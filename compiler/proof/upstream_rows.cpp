@@ -94,6 +94,14 @@ bool keeps_latest_row(const Table& table) {
          !fold.is_settled();
 }
 
+/// The totals beside a column say nothing of the column itself.
+bool is_made_of_what_changes(const Value& column) {
+  const Value& made = underlying(column);
+  return made.is_aggregate() || std::ranges::any_of(input_columns_of(made), [](const Value* source) {
+           return assumptions_about(*source->table).may_change(source->name).holds;
+         });
+}
+
 std::string why_rewritten(const Table& scan, size_t models);
 
 std::string find_rewrite(const Table& scan, size_t models) {
@@ -141,7 +149,9 @@ bool is_updated_by_parent(const Value& column) {
   if (why_rewritten(scan).empty() || !is_incremental(scan) || is_time(type_of(column).type)) return false;
   const Write write = scan.binding->graph().write(*scan.node);
   const auto is_it = [&](const ConfiguredColumn& listed) { return plain_name(listed.text) == column.name; };
-  if (!write.update_columns.empty() && std::ranges::none_of(write.update_columns, is_it)) return false;
+  if (write.update_columns.empty() ? !is_made_of_what_changes(column)
+                                   : std::ranges::none_of(write.update_columns, is_it))
+    return false;
   const Values key = unique_key_of(scan);
   return !key.empty() && !is_computed_from(key, column);
 }
