@@ -171,6 +171,12 @@ bool picks_a_label(const Value& aggregate) {
   return type != ValueType::number && !is_time(type);
 }
 
+bool names_clock(const Value& test) {
+  if (!test.reads.clock || test.kind != Value::Kind::expression) return false;
+  return test.args.empty() ||
+         std::any_of(test.args.begin(), test.args.end(), [](const Value* arg) { return names_clock(*arg); });
+}
+
 bool ends_at_the_clock(const Condition& condition) {
   const std::optional<UpperLimit> upper =
       condition.test != nullptr ? upper_limit_of(*condition.test) : std::nullopt;

@@ -64,6 +64,8 @@ bool is_latest_time(const Value& call);
 /// Whether an aggregate such as `max` picks one value of what is neither a number nor a time.
 bool picks_a_label(const Value& aggregate);
 
+/// Whether a value reads the clock in its own text, and not by way of a column such as a calendar's date.
+bool names_clock(const Value& test);
 /// Whether a condition is an upper limit on the clock, such as `< current_date`.
 bool ends_at_the_clock(const Condition& condition);
 /// Whether a query on a time's way has such a limit.

@@ -24,6 +24,7 @@ struct Check {
 constexpr Check checks_of_premise[] = {
     {Obligation::carries, check_carried_values},
     {Obligation::whole, check_runs_agree},
+    {Obligation::whole, check_columns_agree},
 };
 
 constexpr Check checks[] = {

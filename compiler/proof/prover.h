@@ -72,6 +72,7 @@ void check_inputs_are_watched(Prover& prover);
 void check_merge_takes_changes(Prover& prover);
 
 void check_runs_agree(Prover& prover);
+void check_columns_agree(Prover& prover);
 void check_groups_are_whole(Prover& prover);
 void check_joined_sides(Prover& prover);
 void check_units_are_whole(Prover& prover);

@@ -102,9 +102,10 @@ bool Fold::only_looks_back() const {
   const Function function = function_of(call);
   if (order.front().descending) return function.looks == Function::Looks::ahead;
   const sql::Window& window = *call.expr->window;
-  if (function.is_ranking() || function.looks == Function::Looks::back ||
-      function.looks == Function::Looks::first)
-    return true;
+  if (function.is_ranking() || function.looks == Function::Looks::back) return true;
+  // A frame that starts at its own row gives the next value that is not null.
+  const bool starts_earlier = !window.frame || window.frame->start.kind < sql::FrameBound::Kind::current_row;
+  if (function.looks == Function::Looks::first && starts_earlier) return true;
   if (function.kind != Function::Kind::aggregate && function.looks != Function::Looks::last) return false;
   return window.unread.empty() &&
          (!window.frame || window.frame->end.kind <= sql::FrameBound::Kind::current_row);

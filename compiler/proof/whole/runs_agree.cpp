@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "compiler/assumptions/pseudo_columns.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/meaning_reader.h"
@@ -13,7 +12,6 @@
 #include "compiler/proof/prover.h"
 #include "compiler/proof/removals.h"
 #include "compiler/proof/words.h"
-#include "compiler/properties/certain_columns.h"
 #include "compiler/source/placeholder.h"
 
 namespace tidemark {
@@ -120,13 +118,6 @@ void check_full_query_is_kept(Prover& prover, const Table& full) {
   });
 }
 
-/// In its own text, and not by way of a column such as a calendar's date.
-bool names_clock(const Value& test) {
-  if (!test.reads.clock || test.kind != Value::Kind::expression) return false;
-  return test.args.empty() ||
-         std::any_of(test.args.begin(), test.args.end(), [](const Value* arg) { return names_clock(*arg); });
-}
-
 /// A test against a var that is no filter: a fixed start, or one that picks the version of the run's date.
 void assume_parameters_do_not_decide(Prover& prover, const Condition& condition) {
   for (const std::string& name : parameters_picking_rows(condition)) {
@@ -213,101 +204,6 @@ void check_added_parts(Prover& prover, const Table& table) {
     prover.doubt(table.site, fmt::format("what `{}` does with its rows is not known", table.site.excerpt()));
 }
 
-const Value& without_except(const Value& column) {
-  const Value& inner = within_model(column);
-  return inner.kind == Value::Kind::alternatives && inner.args.size() == 1 ? *inner.args.front() : column;
-}
-
-/// What no row decides may differ from run to run, unless it is fixed and tells the rows apart.
-bool is_label_of_run(const ModelFacts& model, const Value& column) {
-  if (!column.reads.is_constant()) return !column.reads.row;
-  return std::ranges::count(model.key_values(), column.meaning, &Value::meaning) == 0;
-}
-
-/// Whether a value holds a row's time against the clock, as `current_date - due_date` does.
-bool measures_age(const Value& column) {
-  bool does = false;
-  walk({&column}, [&](const Value& part) {
-    const bool relates = part.is(sql::ExprKind::compare) || is_call_with(part, Function::Trait::difference) ||
-                         (part.is(sql::ExprKind::arithmetic) && part.expr->name == "-");
-    does |= relates && part.reads.row && names_clock(part);
-    return part.kind == Value::Kind::input || part.kind == Value::Kind::subquery ? Next::skip : Next::enter;
-  });
-  return does;
-}
-
-/// `(select max(id) from this) + row_number() over ()`. A series that starts at the watermark is a filter.
-void check_value_from_table(Prover& prover, const Heading& heading) {
-  const Value& column = *prover.model.output->column(heading);
-  if (is_unnested(column) || is_time(type_of(column).type)) return;
-  if (prover.flow.limits.empty() && !prover.model.only_inserts())
-    return prover.doubt(heading.site,
-                        fmt::format("each run computes `{}` anew from the stored rows", heading.name));
-  prover.assume_that(fmt::format(
-      "`{}` goes on from the stored rows, and need not be what a full refresh gives", heading.name));
-}
-
-void check_columns(Prover& prover, const Table& full) {
-  const Table& output = *prover.model.output;
-  for (const Heading& heading : output.headings) {
-    const Value& column = without_except(*output.column(heading));
-    if (column.reads.stored && !prover.model.carries_stored_rows()) check_value_from_table(prover, heading);
-    if (heading.name.empty() || column.reads.stored) continue;
-    if (column.reads.random)
-      prover.assume_that(
-          fmt::format("`{}` is random, and need not be what a full refresh gives", heading.name));
-    const Value* rebuilt = full.column(heading.name);
-    if (is_label_of_run(prover.model, column) && (rebuilt == nullptr || !rebuilt->reads.row)) continue;
-    if (rebuilt == nullptr || (rebuilt->meaning != column.meaning && !column.reads.random)) {
-      return prover.doubt(
-          heading.site,
-          fmt::format("an incremental run computes `{}` in another way than a full refresh", heading.name));
-    }
-    if (!column.reads.clock || prover.flow.limits.empty() || prover.keeps_history()) continue;
-    if (measures_age(column))
-      prover.doubt(heading.site,
-                   fmt::format("`{}` changes with the clock, also in the rows that a run does not select",
-                               heading.name));
-    else
-      prover.assume_that(
-          fmt::format("`{}`, which reads the clock, may keep the value of its last run", heading.name));
-  }
-}
-
-/// A `*` over a join to the model's own table gives each column twice, which most engines cannot store.
-void doubt_own_columns_in_star(Prover& prover) {
-  const Table& output = *prover.model.output;
-  const auto is_stored_too = [&](const Heading& heading) {
-    return heading.value != nullptr && heading.value->is_starred && heading.value->reads.stored &&
-           std::ranges::count(output.headings, heading.name, &Heading::name) > 1;
-  };
-  const auto is_of_own_table = [&](const OpenStar& star) {
-    return star.member != nullptr && star.member->table->is_this && output.stars.size() > 1;
-  };
-  if (std::ranges::any_of(output.headings, is_stored_too) ||
-      std::ranges::any_of(output.stars, is_of_own_table))
-    prover.doubt(output.site,
-                 "`*` also takes the columns of the model's own table, which most engines refuse");
-}
-
-/// The engine fails, or takes the name from the outer query. Either way the filter is not what it seems.
-void doubt_missing_watermark(Prover& prover) {
-  for (const Value* column : prover.model.next_run->missing) {
-    if (column->reads.stored && has_certain_columns(*column->table))
-      prover.doubt_premise(column->site, fmt::format("the model's own table has no `{}`", column->name));
-  }
-}
-
-void doubt_missing_columns(Prover& prover) {
-  for (const Value* column : prover.model.next_run->missing) {
-    const bool is_certain = column->table != nullptr && has_certain_columns(*column->table) &&
-                            !may_be_pseudo_column(column->name);
-    if (is_certain && !column->reads.stored && prover.used.has(*column))
-      return prover.doubt(column->site,
-                          fmt::format("no input is seen to have the column `{}`", column->name));
-  }
-}
-
 /// A table function may be given a CTE or an input by name, whose filters are then out of sight.
 void doubt_inputs_out_of_sight(Prover& prover) {
   const Binding& run = *prover.model.next_run;
@@ -339,11 +235,9 @@ void check_runs_agree(Prover& prover) {
   const Table* full = prover.model.rebuild->output;
   if (full == nullptr) return prover.doubt(Span(), "the SQL of a full refresh could not be read");
   check_full_query_is_kept(prover, *full);
-  check_columns(prover, *full);
+
   for (const Table* table : prover.used.tables()) check_added_parts(prover, *table);
-  doubt_missing_watermark(prover);
-  doubt_missing_columns(prover);
-  doubt_own_columns_in_star(prover);
+
   doubt_inputs_out_of_sight(prover);
   assume_of_unknown_functions(prover);
 }
