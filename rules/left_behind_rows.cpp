@@ -50,9 +50,16 @@ void explain(const ModelFacts& model, const Breaks& breaks, Reporter& reporter) 
   if (fault.cause == Cause::key_changes && model.batch && !model.updates_by_key())
     return explain_batch(model, fault, reporter);
   if (fault.cause != Cause::test_changes) return explain_key(model, fault, reporter);
+  const bool is_incremental_only =
+      std::ranges::any_of(model.next_run->conditions, [&](const Condition* condition) {
+        return condition->is_incremental_only && condition->site.span() == fault.site.span();
+      });
+  const std::string value = describe(*fault.value);
   reporter
-      .report(fault.site, fmt::format("a row stays in the table after its `{}` takes it out of the model",
-                                      describe(*fault.value)))
+      .report(fault.site,
+              is_incremental_only
+                  ? fmt::format("a stored row is not updated once its `{}` fails this test", value)
+                  : fmt::format("a row stays in the table after its `{}` takes it out of the model", value))
       .resting_on(fault.evidence)
       .label("filters out the changed row, so the stored copy is never updated")
       .note("the write only sees the rows that are selected, so it never removes one")

@@ -30,8 +30,8 @@ struct Rebuild {
 
 const Rebuild& rebuild_of(const Table& scan);
 
-/// Why the rows of an input that has no change time can change all the same: "it is made of `orders`, whose
-/// rows change". Empty if nothing upstream suggests that.
+/// Why the rows of an input that has no change time can change all the same: "those of `orders` change".
+/// Empty if nothing upstream suggests that.
 std::string why_rewritten(const Table& scan);
 
 /// Whether a parent that is written by a key can give a stored row another value of this column.

@@ -12,6 +12,7 @@
 #include "compiler/functions/units.h"
 #include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
+#include "compiler/proof/shifts.h"
 #include "compiler/proof/whole/deciding_rows.h"
 #include "compiler/proof/words.h"
 #include "compiler/properties/snapshot_rows.h"
@@ -112,7 +113,10 @@ void check_watermark(Prover& prover, const Window& window) {
     prover.assume_that(fmt::format("`{}` is never later than the table's newest `{}`",
                                    window.limit->site.excerpt(), bound.source->name));
   if (bound.shift != Shift::forward) return;
-  if (window.comparison == Comparison::after && type_of(*window.input).type == ValueType::number)
+  const Value* stored = prover.model.output->column(bound.source->name);
+  const bool is_stored_as_read = stored != nullptr && shift_of(*stored) == shift_of(*window.input);
+  if (window.comparison == Comparison::after && type_of(*window.input).type == ValueType::number &&
+      is_stored_as_read)
     return report(prover, Evidence::shown, Cause::skips_ahead, window.test->site, *window.input);
   const std::optional<TimeUnit> input = grain_of(*window.input);
   if (!input || !bound.seconds)

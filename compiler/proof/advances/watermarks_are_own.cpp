@@ -7,6 +7,7 @@
 
 #include "compiler/assumptions/traits.h"
 #include "compiler/bind/predicates.h"
+#include "compiler/proof/inputs.h"
 #include "compiler/proof/prover.h"
 #include "compiler/proof/words.h"
 #include "compiler/source/text.h"
@@ -95,24 +96,39 @@ const Value& without_casts(const Value& value) {
   return inner.is(sql::ExprKind::cast) ? without_casts(*inner.args[0]) : inner;
 }
 
+bool is_text(const Value& value, std::string_view text) {
+  const Value& inner = without_casts(value);
+  return inner.is(sql::ExprKind::string) && equals_ignoring_case(inner.expr->name, text);
+}
+
+/// Whether `column = wanted` picks the stored rows of another arm than that of `select`.
+bool picks_other_arm(const ModelFacts& model, const Table& select, const Value& column, const Value& wanted) {
+  const Value& text = without_casts(wanted);
+  const Heading* mark = select.find_heading(column.name);
+  const Value* stored = column.is_column() ? model.output->column(column.name) : nullptr;
+  if (mark == nullptr || mark->value == nullptr || stored == nullptr || !text.is(sql::ExprKind::string))
+    return false;
+  const auto is_wanted = [&](const Value* arm) { return is_text(*arm, text.expr->name); };
+  return differs_by_arm(*stored) && std::ranges::any_of(within_model(*stored).args, is_wanted) &&
+         without_casts(*mark->value).is(sql::ExprKind::string) && !is_wanted(mark->value);
+}
+
 /// An arm that marks its rows `'eu' as region` reads its watermark `where region = 'us'`.
-bool reads_mark_of_other_arm(const Slice& slice) {
+bool reads_mark_of_other_arm(const ModelFacts& model, const Slice& slice) {
   const Value* read = slice.window->bound.read;
   if (read == nullptr || !read->is_aggregate()) return false;
   return std::ranges::any_of(read->table->conditions, [&](const Condition& condition) {
     if (condition.test == nullptr || !is_equality(*condition.test)) return false;
-    const Heading* mark = slice.condition().table->find_heading(condition.test->args[0]->name);
-    if (mark == nullptr || mark->value == nullptr) return false;
-    const Value& own = without_casts(*mark->value);
-    const Value& wanted = without_casts(*condition.test->args[1]);
-    return own.is(sql::ExprKind::string) && wanted.is(sql::ExprKind::string) &&
-           !equals_ignoring_case(own.expr->name, wanted.expr->name);
+    const Values& sides = condition.test->args;
+    const Table& select = *slice.condition().table;
+    return picks_other_arm(model, select, *sides[0], *sides[1]) ||
+           picks_other_arm(model, select, *sides[1], *sides[0]);
   });
 }
 
 void check_mark(Prover& prover, const Slice& slice) {
   const Value* stored = prover.model.output->column(slice.window->bound.source->name);
-  if (stored == nullptr || !reads_mark_of_other_arm(slice)) return;
+  if (stored == nullptr || !reads_mark_of_other_arm(prover.model, slice)) return;
   const std::vector<Origin> origins = origins_of(*stored);
   const auto [first, second] = unioned_inputs(prover, origins);
   // Of more arms, these need not be the two.

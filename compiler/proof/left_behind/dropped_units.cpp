@@ -23,6 +23,11 @@ namespace {
 
 using sql::ExprKind;
 
+/// A status seldom goes back to null.
+bool requires_a_value(const Value& test) {
+  return test.is(ExprKind::negation) && test.args[0]->is(ExprKind::is_null);
+}
+
 /// Whether all the rows of a group agree on a value, and not only the one that a run keeps.
 bool is_shared_by_group(const Value& value, const Fold& fold) {
   const auto is_it = [&](const Value* group) { return group->meaning == value.meaning; };
@@ -206,7 +211,8 @@ class DroppedUnits : public UnitCheck {
     if (!assumptions_about(*column.table).may_change(column.name))
       return check_still_column(condition, column);
     const bool is_status = change_of(column).evidence != Evidence::none;
-    if (!is_status || !model_.updates_by_key()) return assume_stays_passed(condition);
+    if (!is_status || !model_.updates_by_key() || requires_a_value(*condition.test))
+      return assume_stays_passed(condition);
     // A group goes only with its last row, and a joined table is a lookup like any other.
     const bool decides_row = is_row_ && !tests_code(*condition.test) && !is_grouped(column) &&
                              !is_lookup(column) && !picks_among_rows(column);

@@ -92,6 +92,17 @@ bool leaves_out_mark_of_arm(const ModelFacts& model, const Values& key) {
   return std::ranges::all_of(ids.args, is_own_id) && std::ranges::any_of(model.output->headings, is_mark);
 }
 
+/// Any other test of incremental runs may well leave one row for each key, as one for the newest extract
+/// does.
+bool selects_all_new_rows(const ModelFacts& model) {
+  return std::ranges::all_of(model.next_run->conditions, [](const Condition* condition) {
+    if (!condition->is_incremental_only || !condition->table->has_input_rows) return true;
+    const std::vector<Window>& windows = windows_of(*condition);
+    return windows.size() == 1 && windows.front().comparison != Comparison::equal &&
+           windows.front().bound.anchor == Anchor::stored;
+  });
+}
+
 bool selects_whole_keys(const Prover& prover, const Values& key) {
   return std::all_of(prover.flow.limits.begin(), prover.flow.limits.end(), [&](const Limit& limit) {
     const Alignment alignment = alignment_of(limit, *prover.model.output, as_groups(key));
@@ -104,7 +115,9 @@ void check_repeats(Prover& prover, const Values& key) {
   if (const Value* ranking = lone_deduplication(*model.next_run, *model.rebuild, model))
     return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
   const bool merges = model.write.effect == WriteEffect::merges;
-  if (const Value* ranking = merges ? lone_deduplication(*model.rebuild, *model.next_run, model) : nullptr)
+  if (const Value* ranking = merges && selects_all_new_rows(model)
+                                 ? lone_deduplication(*model.rebuild, *model.next_run, model)
+                                 : nullptr)
     return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
   if (!merges && !leaves_out_mark_of_arm(model, key) &&
       (is_group_key(model) || selects_whole_keys(prover, key)))

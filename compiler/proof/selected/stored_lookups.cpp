@@ -177,6 +177,11 @@ bool has_other_stored_way(const Watch& watch) {
   });
 }
 
+void assume_nothing_is_added(Prover& prover, const Feed& feed, const Way& way) {
+  prover.assume_that(fmt::format("no new row of `{}` adds anything to a {} that the table has",
+                                 label_of(*feed.scan), list_text(way.own_values())));
+}
+
 /// The lookup skips a new row too, if an earlier one had the same values.
 void check_new_rows_of_known_keys(Prover& prover, const Feed& feed, const Watch& watch) {
   const Values values = watch.way->own_values();
@@ -188,8 +193,7 @@ void check_new_rows_of_known_keys(Prover& prover, const Feed& feed, const Watch&
     return prover.doubt(watch.condition->site,
                         fmt::format("`{}` can have several rows for each {}, and a later one is never loaded",
                                     label, list_text(values)));
-  prover.assume_that(
-      fmt::format("no new row of `{}` adds anything to a {} that the table has", label, list_text(values)));
+  assume_nothing_is_added(prover, feed, *watch.way);
 }
 
 }  // namespace
@@ -211,8 +215,7 @@ void check_stored_lookup(Prover& prover, const Feed& feed, const Watch& watch) {
         fmt::format("a row of `{}` is selected when the table has no copy with the same {}", label, values));
     prover.assume_that(fmt::format("every change to a row of `{}` shows in {}", label, values));
     if (watch.way->kind == Way::Kind::unseen && !tells_versions_apart(*watch.way, feed))
-      prover.assume_that(
-          fmt::format("no new row of `{}` adds anything to a {} that the table has", label, values));
+      assume_nothing_is_added(prover, feed, *watch.way);
     if (const Value* column = left_out_of_digest(prover, *watch.way, feed))
       prover.doubt(
           watch.condition->site,

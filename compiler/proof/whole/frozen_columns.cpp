@@ -74,7 +74,7 @@ const Value* frozen_watermark(const ModelFacts& model) {
   return nullptr;
 }
 
-/// Whoever lists an input's column for the update expects it to change. A plain copy may keep its first
+/// Whoever lists an input's column for the update expects it to change. A copy may keep its first
 /// value on purpose, as may what is made from a time.
 bool is_updated(const ModelFacts& model, const Value& source) {
   if (is_time(type_of(source).type) || is_part_of_key(model, source) ||
@@ -105,7 +105,7 @@ void check_column(Prover& prover, const Heading& heading) {
   for (const Value* source : input_columns_of(column)) {
     const ColumnChange change = change_of(*source);
     if (change.evidence != Evidence::none ||
-        (source->meaning != column.meaning && is_updated(model, *source)))
+        (within_model(column).is(sql::ExprKind::arithmetic) && is_updated(model, *source)))
       return prover.found(prover.breaks.frozen_columns, {Evidence::shown, heading.name, &column});
     if (why_rewritten(*source->table).empty() && !column.may_be_unmatched) {
       prover.assume(change.stays);

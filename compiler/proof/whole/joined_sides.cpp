@@ -208,7 +208,13 @@ void check_full_join(Prover& prover, const Join& join) {
   if (join.kind != sql::JoinKind::full || join.left.size() != 1 || join.right.size() != 1) return;
   const Limit* narrow = only_window_of(prover, *join.left.front());
   const Limit* wide = only_window_of(prover, *join.right.front());
-  if (narrow == nullptr || wide == nullptr) return;
+  const auto joins_same_time = [](const Link& link) {
+    return link.is_equality && is_time(type_of(*link.own).type) &&
+           shift_of(*link.own) == shift_of(*link.other);
+  };
+  if (narrow == nullptr || wide == nullptr ||
+      std::ranges::none_of(links_of(*join.right.front()), joins_same_time))
+    return;
   if (reaches_further_back(narrow->window()->bound, wide->window()->bound)) std::swap(narrow, wide);
   const auto trims = [&](const Limit& later) {
     return later.condition != narrow->condition && later.condition != wide->condition;

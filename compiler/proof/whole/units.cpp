@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "compiler/adapter/batch_time.h"
 #include "compiler/assumptions/guesser.h"
 #include "compiler/assumptions/time_roles.h"
