@@ -51,13 +51,21 @@ bool is_tested_finer(const Inputs& inputs, const Values& key) {
   return !grains.empty() && std::none_of(grains.begin(), grains.end(), follows);
 }
 
+/// `customer_id` in a table that is tested unique on `reading_id`.
+bool refers_to_other_thing(const Column& column) {
+  const auto is_id = [](const Column* part) { return part->name == "id" || part->name.ends_with("_id"); };
+  const auto is_own_id = [&](const InputColumns& key) { return key.size() == 1 && is_id(key.front()); };
+  return is_id(&column) && !column.has(Trait::is_key) &&
+         std::ranges::any_of(column.table->tested_keys, is_own_id);
+}
+
 /// `invoice_id` in `invoice_lines`, or a time: unlike an `email`, it is no second key of the same rows.
 bool names_parent(const Inputs& inputs, const Values& key) {
   const InputColumns parts = inputs.feeding(key);
   return !inputs.chain().model().properties->unique.empty() ||
          std::all_of(parts.begin(), parts.end(), [](const Column* part) {
            return part->is_time() || is_denied(part->has(Trait::is_key)) ||
-                  names_parent_of(part->name, part->table->label);
+                  names_parent_of(part->name, part->table->label) || refers_to_other_thing(*part);
          });
 }
 
