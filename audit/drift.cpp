@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "audit/versions.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/source/text.h"

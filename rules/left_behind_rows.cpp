@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "rules/evidence.h"
 
 namespace tidemark::rules {

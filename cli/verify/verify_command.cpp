@@ -1,5 +1,7 @@
 #include "cli/verify/verify_command.h"
 
+#include <algorithm>
+
 #include "cli/baseline_flags.h"
 #include "cli/output/checkout.h"
 #include "cli/output/github.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/verify/predictions.h"
 #include "compiler/source/text.h"
 

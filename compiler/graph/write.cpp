@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/adapter/language.h"
 #include "compiler/graph/graph_state.h"
 #include "compiler/graph/mentions.h"

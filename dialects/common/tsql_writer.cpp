@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/adapter/quoting.h"
 #include "compiler/source/text.h"
 #include "dialects/common/settings.h"

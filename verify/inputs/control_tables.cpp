@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/source/text.h"
 #include "verify/inputs/side_statements.h"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/adapter/batch_time.h"
 #include "compiler/assumptions/names.h"
 #include "compiler/assumptions/traits.h"

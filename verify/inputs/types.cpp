@@ -1,11 +1,12 @@
 // The type of each input column: what the inferrer makes of the chain, with a name as the last resort.
 
-#include "compiler/bind/types.h"
-#include "compiler/assumptions/numbered_times.h"
+#include <algorithm>
 
+#include "compiler/assumptions/numbered_times.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/bind/declared.h"
 #include "compiler/bind/type_rules.h"
+#include "compiler/bind/types.h"
 #include "compiler/source/text.h"
 #include "verify/duckdb/printing/literals.h"
 #include "verify/inputs/passes.h"

@@ -1,5 +1,7 @@
 // Gathers the SQL of the runs that are to be rehearsed.
 
+#include <algorithm>
+
 #include "compiler/sql/statements/statement.h"
 #include "verify/rehearsal/rehearsal.h"
 

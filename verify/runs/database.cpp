@@ -1,5 +1,6 @@
 #include "verify/runs/database.h"
 
+#include <algorithm>
 #include <array>
 #include "compiler/source/text.h"
 #include "compiler/sql/words.h"

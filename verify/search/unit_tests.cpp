@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "verify/loads/unit_test_loads.h"
 #include "verify/search/search.h"
 

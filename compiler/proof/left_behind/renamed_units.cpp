@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/assumptions/snapshots.h"
 #include "compiler/assumptions/time_roles.h"
 #include "compiler/assumptions/traits.h"

@@ -1,5 +1,7 @@
 #include "compiler/sql/tsql/queries.h"
 
+#include <algorithm>
+
 #include "compiler/source/text.h"
 #include "compiler/sql/tree/nodes.h"
 #include "compiler/sql/words.h"

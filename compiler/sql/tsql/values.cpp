@@ -1,5 +1,6 @@
 #include "compiler/sql/tsql/values.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "compiler/functions/catalogue.h"

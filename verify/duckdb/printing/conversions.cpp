@@ -1,6 +1,8 @@
 // The conversions that an engine makes unasked, and DuckDB does not. The types are those of the model's plan.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/functions/catalogue.h"
 #include "compiler/functions/units.h"
 #include "compiler/source/text.h"

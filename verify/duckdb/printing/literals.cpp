@@ -1,5 +1,6 @@
 #include "verify/duckdb/printing/literals.h"
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 #include <vector>

@@ -1,6 +1,8 @@
 // Operators.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/source/text.h"
 #include "compiler/sql/tree/quantifier.h"
 #include "verify/duckdb/printing/duckdb_printer.h"

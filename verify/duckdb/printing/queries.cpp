@@ -1,6 +1,7 @@
 // Selects and their tables.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/plan/write_plan.h"

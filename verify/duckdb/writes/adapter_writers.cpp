@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/plan/max_partition.h"
 #include "compiler/source/text.h"
 #include "dialects/common/bigquery_partition.h"
