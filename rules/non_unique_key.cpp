@@ -36,8 +36,7 @@ void explain_grain(const ModelFacts& model, const RepeatedKey& fault, Reporter& 
       .note(model.excludes_stored_rows()
                 ? "all rows of a new key are inserted, so the table has it several times"
                 : "all rows of a new key are inserted; the next run that selects the key fails, or "
-                  "overwrites them "
-                  "all with one")
+                  "overwrites them all with one")
       .help(split.kind == Split::Kind::unnest
                 ? "add the element or its position to the key, or replace whole groups with `delete+insert`"
                 : fmt::format("add {} to the key, or reduce the rows to one for each key",

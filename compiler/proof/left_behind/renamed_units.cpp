@@ -68,11 +68,11 @@ class RenamedUnits : public UnitCheck {
           part.site,
           fmt::format("a row of `{}` can get another `{}`, and what is stored for the old one stays",
                       input.scan->label, column.name));
-    if (const Value& made = underlying(column);
-        made.kind == Value::Kind::expression && input_columns_of(made).size() > most_parts_of_a_key)
-      return prover_.assume_that(fmt::format("none of the columns that `{}.{}` is made of changes: {}",
-                                             input.scan->label, column.name,
-                                             list_text(input_columns_of(made))));
+    if (const Value& made = underlying(column); made.kind == Value::Kind::expression) {
+      if (const auto parts = input_columns_of(made); parts.size() > most_parts_of_a_key)
+        return prover_.assume_that(fmt::format("none of the columns that `{}.{}` is made of changes: {}",
+                                               input.scan->label, column.name, list_text(parts)));
+    }
     if (input.rows_change) return prover_.assume(change.stays);
     if (is_row_ && has_trait(column, Trait::is_key)) return;
     is_denied(input.rows_change) ? prover_.assume(input.rows_change) : assume_kept(column);

@@ -119,19 +119,17 @@ void check_repeats(Prover& prover, const Values& key) {
                                  ? lone_deduplication(*model.rebuild, *model.next_run, model)
                                  : nullptr)
     return prover.found(prover.breaks.repeated_keys, {Evidence::shown, std::nullopt, ranking});
-  if (!merges && !leaves_out_mark_of_arm(model, key) &&
-      (is_group_key(model) || selects_whole_keys(prover, key)))
+  const bool arms_share_keys = leaves_out_mark_of_arm(model, key);
+  if (!merges && !arms_share_keys && (is_group_key(model) || selects_whole_keys(prover, key)))
     return prover.argue(fmt::format("the write deletes all rows of each {} first", key_text(model)));
   const std::optional<FinerGrain> finer = finer_grain(model, key);
   if (merges && finer)
     prover.found(prover.breaks.repeated_keys,
                  {shown_if(!finer->is_doubtful && !model.has_unique_test_on_key()), finer});
   prover.argue(fmt::format("each row replaces the stored one with the same {}", key_text(model)));
-  if (!leaves_out_mark_of_arm(model, key) && Dependencies(*model.output, key).identify_row(*model.output))
-    return;
+  if (!arms_share_keys && Dependencies(*model.output, key).identify_row(*model.output)) return;
   if (!model.has_unique_test_on_key() &&
-      (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key) ||
-       leaves_out_mark_of_arm(model, key)))
+      (has_finer_rows(model, key, finer) || drops_date_of_parent(prover, key) || arms_share_keys))
     return prover.doubt(
         model.span_of("unique_key"),
         fmt::format("nothing shows that the model gives only one row for each {}", key_text(model)));
