@@ -39,8 +39,9 @@ bool measures_age(const Value& column) {
 /// `(select max(id) from this) + row_number() over ()`. A series that starts at the watermark is a filter.
 void check_value_from_table(Prover& prover, const Heading& heading) {
   const Value& column = *prover.model.output->column(heading);
-  if (is_unnested(column) || is_time(type_of(column).type)) return;
-  if (prover.flow.limits.empty() && !prover.model.only_inserts())
+  // Neither an element of a stored list nor a stored time adds up from run to run.
+  const bool can_add_up = !is_unnested(column) && !is_time(type_of(column).type);
+  if (can_add_up && prover.flow.limits.empty() && !prover.model.only_inserts())
     return prover.doubt(heading.site,
                         fmt::format("each run computes `{}` anew from the stored rows", heading.name));
   prover.assume_that(fmt::format(
